@@ -1,0 +1,91 @@
+// The one module that reaches below postal-mime's public `parse`, which re-encodes calendar attachments, appends a
+// line break to an unterminated body, forgets everything at a limit, and spends a promise on every line.
+import "./text-decoder.ts";
+import PostalMime, { type Header } from "postal-mime";
+import { MAX_HEADER_BYTES, MAX_MIME_DEPTH, MAX_MIME_PARTS } from "./limits.ts";
+
+type StructuredHeader = { readonly parsed: { value: string; readonly params: Record<string, string | undefined> } };
+
+export type MimeNode = {
+  readonly headers: readonly Header[];
+  readonly contentType: StructuredHeader;
+  readonly contentDisposition: StructuredHeader;
+  readonly contentId?: string;
+  readonly childNodes: readonly MimeNode[];
+  /** With the transfer encoding undone. May be a view of the message's bytes. */
+  readonly content: ArrayBuffer | Uint8Array | null;
+  /** Applies the charset and format=flowed, and ends lines with LF. */
+  getTextContent(): string;
+};
+
+type OpenNode = MimeNode & {
+  readonly state: "header" | "body" | "finished";
+  readonly contentTransferEncoding: { readonly encoding: string };
+  contentDecoder: { update(): void; finalize(endedByBoundary: boolean): Uint8Array } | null;
+  /** True where the line turned out to be the first of the body, and must be fed again. */
+  feed(line: Uint8Array, lineBreak: Uint8Array): boolean;
+};
+
+type LineParser = {
+  readonly root: OpenNode;
+  readonly currentNode: OpenNode;
+  readonly boundaries: { match(line: Uint8Array): unknown };
+  processLine(line: Uint8Array, lineBreak: Uint8Array, isFinal: boolean): Promise<void>;
+  finalize(): Promise<void>;
+};
+
+const LIMITS = { maxNestingDepth: MAX_MIME_DEPTH, maxPartCount: MAX_MIME_PARTS, maxHeadersSize: MAX_HEADER_BYTES };
+const LF = 0x0a;
+const CR = 0x0d;
+const DASHED_LINE = Buffer.from("\n--");
+
+/** The parts of a message. Past a limit, those that came before it. */
+export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
+  const parser = new PostalMime(LIMITS) as unknown as LineParser;
+  const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
+  const searchable = Buffer.from(message.buffer, message.byteOffset, message.length);
+  let position = 0;
+
+  const takeBodyVerbatim = (node: OpenNode, start: number): void => {
+    // The line break before a boundary belongs to the boundary (RFC 2046 5.1.1).
+    const beforeBoundary = (): number => position - (bytes[position - 2] === CR ? 2 : 1);
+    node.contentDecoder = {
+      update: (): void => {},
+      finalize: (endedByBoundary: boolean): Uint8Array =>
+        bytes.subarray(start, endedByBoundary ? beforeBoundary() : position),
+    };
+  };
+
+  try {
+    while (position < bytes.length) {
+      const node = parser.currentNode;
+      const lineFeed = searchable.indexOf(LF, position);
+      let next = lineFeed < 0 ? bytes.length : lineFeed + 1;
+      let end = lineFeed < 0 ? bytes.length : lineFeed;
+      while (end > position && bytes[end - 1] === CR) end--;
+      const line = bytes.subarray(position, end);
+      const lineBreak = bytes.subarray(end, next);
+
+      if (parser.boundaries.match(line)) {
+        await parser.processLine(line, lineBreak, false);
+      } else if (node.state === "header") {
+        if (node.feed(line, lineBreak)) next = position;
+        if (node.state !== "header" && !isTransferEncoded(node)) takeBodyVerbatim(node, next);
+      } else if (isTransferEncoded(node)) {
+        node.feed(line, lineBreak);
+      } else {
+        const candidate = searchable.indexOf(DASHED_LINE, position);
+        next = candidate < 0 ? bytes.length : candidate + 1;
+      }
+      position = next;
+    }
+  } catch {
+    // Only a limit throws.
+  }
+  await parser.finalize();
+  return parser.root;
+}
+
+function isTransferEncoded({ contentTransferEncoding: { encoding } }: OpenNode): boolean {
+  return encoding === "base64" || encoding === "quoted-printable";
+}
