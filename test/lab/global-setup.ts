@@ -1,0 +1,6 @@
+import { fetchDovecot } from "./dovecot-programs.ts";
+
+/** Fetches the servers once, before test files run side by side. */
+export async function setup(): Promise<void> {
+  await fetchDovecot();
+}
