@@ -77,9 +77,11 @@ export function locateWords(text: string): LocatedWord[] {
   let insideWord = false;
   for (const { 0: cluster, index: start } of text.matchAll(ASCII_OR_CLUSTER)) {
     const end = start + cluster.length;
-    for (const [index, piece] of foldForIndex(cluster).toLowerCase().split(SEPARATORS).entries()) {
+    const pieces = foldForIndex(cluster).toLowerCase().split(SEPARATORS);
+    for (const [index, piece] of pieces.entries()) {
       if (index > 0) insideWord = false;
-      if (piece === "") continue;
+      // A dropped accent still belongs to the word before it.
+      if (piece === "" && (pieces.length > 1 || !insideWord)) continue;
       const before = insideWord ? words.pop() : undefined;
       words.push({ word: (before?.word ?? "") + piece, start: before?.start ?? start, end });
       insideWord = true;

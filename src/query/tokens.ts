@@ -94,6 +94,9 @@ function scanOperator(scanner: Scanner): boolean {
   if (nextWord === "" || nextWord.startsWith(")") || skipsToSyntax) {
     throw mistake(position, `${name}: has no value.`, `Add a value, or write "${name}" to search for the word.`);
   }
+  if (gap === "" && operator.searchesText && peek(scanner, MINUS, next)) {
+    throw mistake(next, "A minus goes before the operator.", `Write -${name}:word to exclude, or quote the value.`);
+  }
   if (gap !== "" && !operator.searchesText) {
     // Prose, as in `Account: 1234` or `Sign in: your code`.
     const followsWord = tokens.at(-1)?.kind === "value" && tokens.at(-2)?.kind !== "operator";
