@@ -25,6 +25,9 @@ export type MailFields = {
   readonly attachments?: readonly MailAttachment[];
 };
 
+/** CRLF bytes, and when they were received. */
+export type DatedMail = { readonly raw: Buffer; readonly date: Date };
+
 /** A message with CRLF line ends. Its subject, text and id are unique unless given. */
 export function mail(fields: MailFields = {}): Buffer {
   const unique = randomUUID();
@@ -32,7 +35,7 @@ export function mail(fields: MailFields = {}): Buffer {
     From: addresses(fields.from ?? "Sender <sender@example.org>"),
     To: addresses(fields.to ?? "Reader <reader@lab.test>"),
     Subject: words(fields.subject ?? `Message ${unique}`),
-    Date: new Date(fields.date ?? Date.now()).toUTCString().replace("GMT", "+0000"),
+    Date: headerDate(new Date(fields.date ?? Date.now())),
     "Message-ID": ids(fields.messageId ?? `${unique}@example.org`),
     "In-Reply-To": ids(fields.inReplyTo ?? []) || undefined,
     References: ids(fields.references ?? []) || undefined,
@@ -44,6 +47,10 @@ export function mail(fields: MailFields = {}): Buffer {
   const bodies = [...textPart("plain", text), ...textPart("html", fields.html)];
   const attachments = (fields.attachments ?? []).map(attachmentPart);
   return Buffer.from(headers.join("") + multipart("mixed", [multipart("alternative", bodies), ...attachments]));
+}
+
+export function headerDate(date: Date): string {
+  return date.toUTCString().replace("GMT", "+0000");
 }
 
 function words(text: string): string {

@@ -15,7 +15,7 @@ export type Tethered = {
 const KEPT_OUTPUT = 64_000;
 
 /** Runs a shell script when `release` is called or this process dies, however it dies: either closes the pipe. */
-export function atExit(script: string, ...args: string[]): { release(): Promise<void> } {
+function atExit(script: string, ...args: string[]): { release(): Promise<void> } {
   const watcher = spawn("sh", ["-c", `read _; ${script}`, "sh", ...args], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],

@@ -54,6 +54,8 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
     const down = delayLine(() => roundTrip / 2);
     let partialLine = "";
     let cutting = false;
+    // RFC 7888: a `{n+}` literal follows without waiting, so an answered command's remainder must be held back too.
+    let heldBytes = 0;
 
     function apply(rule: Rule, line: string): void {
       const finish = (): void => {
@@ -78,6 +80,10 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
       let passed = "";
       const fired: { rule: Rule; line: string }[] = [];
       for (const piece of chunk.toString("latin1").split(/(?<=\n)/)) {
+        if (heldBytes > 0) {
+          heldBytes -= piece.length;
+          continue;
+        }
         partialLine += piece;
         let rule: Rule | undefined;
         if (piece.endsWith("\n")) {
@@ -89,6 +95,7 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
           rule = takeRule(rules, line);
           if (rule) fired.push({ rule, line });
         }
+        if (rule?.kind === "answer") heldBytes = bytesThatFollow(piece);
         if (!rule || rule.kind === "cutAfter") passed += piece;
         if (rule && rule.kind !== "answer") break;
       }
@@ -134,6 +141,12 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
       await once(listener.close(), "close");
     },
   };
+}
+
+/** The literal that a line announces without waiting, and the line end after it. */
+function bytesThatFollow(line: string): number {
+  const size = /\{(\d+)\+\}\r\n$/.exec(line)?.[1];
+  return size === undefined ? 0 : Number(size) + 2;
 }
 
 function takeRule(rules: Rule[], line: string): Rule | undefined {
