@@ -1,0 +1,59 @@
+import { execFile } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { promisify } from "node:util";
+import { type Program, program } from "../test/lab/packages.ts";
+
+const run = promisify(execFile);
+
+export type Cost = { readonly seconds: number; readonly peakBytes: number };
+
+/** Runs a program to its end, and gives what it printed and what it cost. */
+export async function timed(tool: Program, args: readonly string[]): Promise<Cost & { stdout: string }> {
+  const time = await program("time", "time");
+  const start = performance.now();
+  const { stdout, stderr } = await run(time.path, ["--format", "\n%M", tool.path, ...args], {
+    env: { ...process.env, ...tool.env },
+    maxBuffer: 2 ** 30,
+  });
+  return { stdout, seconds: secondsSince(start), peakBytes: Number(stderr.trim().split("\n").at(-1)) * 1024 };
+}
+
+export function secondsSince(start: number): number {
+  return (performance.now() - start) / 1000;
+}
+
+/** The largest resident size that a running process has had: the figure that GNU time gives for a finished one. */
+export function peakBytesOf(pid: number): number {
+  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024;
+}
+
+export async function diskBytes(folder: string): Promise<number> {
+  return Number.parseInt((await run("du", ["-sk", folder])).stdout, 10) * 1024;
+}
+
+/** Gives each contender's results. They take turns, so that a slow spell of the machine falls on all of them. */
+export async function alternate<T>(
+  runs: number,
+  contenders: Record<string, () => Promise<T>>,
+): Promise<[string, T[]][]> {
+  const entries = Object.entries(contenders).map(([name, once]) => ({ name, once, results: [] as T[] }));
+  for (let round = 1; round <= runs; round++) {
+    for (const { name, once, results } of entries) {
+      process.stderr.write(`Run ${round} of ${runs}: ${name}\n`);
+      // Otherwise one contender's unwritten files would be flushed in the next one's time.
+      await run("sync");
+      results.push(await once());
+    }
+  }
+  return entries.map(({ name, results }) => [name, results]);
+}
+
+export function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  const middle = sorted.slice((sorted.length - 1) >> 1, (sorted.length >> 1) + 1);
+  return middle.reduce((sum, value) => sum + value) / middle.length;
+}
+
+export function megabytes(bytes: number): string {
+  return `${Math.round(bytes / 1e6)} MB`;
+}
