@@ -93,13 +93,15 @@ async function download(packages: readonly string[], work: string): Promise<stri
   const apt = async (...args: string[]): Promise<{ stdout: string; stderr: string }> =>
     run("apt-get", [...settings, ...args], { cwd: work, env: { ...process.env, LC_ALL: "C" } });
 
-  // One unreachable source need not matter, so its complaint is shown only if the packages cannot be found.
+  // One unreachable source need not matter, so its complaint is shown only if the packages cannot be had.
   const update = await apt("update").then(({ stderr }) => stderr, String);
-  const plan = await apt("install", "--simulate", "--no-install-recommends", ...packages).catch((error: unknown) => {
-    throw new Error(`apt cannot find ${packages.join(", ")}. Is the network up?\n${update}\n${error}`);
-  });
-  const lacking = plan.stdout.match(/(?<=^Inst )\S+/gm) ?? [];
-  await apt("download", ...new Set([...packages, ...lacking]));
+  try {
+    const plan = await apt("install", "--simulate", "--no-install-recommends", ...packages);
+    const lacking = plan.stdout.match(/(?<=^Inst )\S+/gm) ?? [];
+    await apt("download", ...new Set([...packages, ...lacking]));
+  } catch (cause) {
+    throw new Error(`apt could not download ${packages.join(", ")}. Is the network up?\n${update}`, { cause });
+  }
   return readdirSync(work)
     .filter((file) => file.endsWith(".deb"))
     .map((file) => join(work, file));
