@@ -49,7 +49,7 @@ export class TextLayout implements HtmlVisitor {
   }
 
   text(text: string): void {
-    if (this.#inStyle) return;
+    if (this.#inStyle || text === "") return;
     if (this.#preDepth > 0) {
       for (const [index, line] of text.split(/\r?\n/).entries()) {
         if (index > 0) this.#breaks++;

@@ -24,16 +24,17 @@ const UNSHOWN = new Set([
   "textarea",
 ]);
 
+type Range = readonly [start: number, end: number];
+
 /** htmlparser2 pays for every open element at every tag, so past the limit a new element closes the innermost. */
 class ShallowParser extends Parser {
-  /** Where the name of each open element stands in the source. */
-  readonly openNames: (readonly [number, number])[] = [];
-  latestName: readonly [number, number] = [0, 0];
+  readonly openElements: { readonly name: string; readonly nameRange: Range }[] = [];
+  latestNameRange: Range = [0, 0];
 
   override onopentagname(start: number, end: number): void {
-    const innermost = this.openNames.length >= MAX_HTML_DEPTH ? this.openNames.at(-1) : undefined;
-    if (innermost) this.onclosetag(...innermost);
-    this.latestName = [start, end];
+    const innermost = this.openElements.length >= MAX_HTML_DEPTH ? this.openElements.at(-1) : undefined;
+    if (innermost) this.onclosetag(...innermost.nameRange);
+    this.latestNameRange = [start, end];
     super.onopentagname(start, end);
   }
 }
@@ -41,27 +42,21 @@ class ShallowParser extends Parser {
 /** Visits the content of a document in order, in linear time. */
 export function walkHtml(html: string, visitor: HtmlVisitor): void {
   let unshownDepth = 0;
-  let visitedDepth = 0;
   const parser: ShallowParser = new ShallowParser({
     onopentag(name: string, attributes: Attributes): void {
-      parser.openNames.push(parser.latestName);
+      parser.openElements.push({ name, nameRange: parser.latestNameRange });
       if (unshownDepth > 0 || UNSHOWN.has(name)) unshownDepth++;
-      else {
-        visitedDepth++;
-        visitor.open(name, attributes);
-      }
+      else visitor.open(name, attributes);
     },
     ontext(text: string): void {
       if (unshownDepth === 0) visitor.text(text);
     },
     onclosetag(name: string): void {
-      parser.openNames.pop();
-      if (unshownDepth > 0) unshownDepth--;
       // A tag cut off by the end of the document is closed without having been opened.
-      else if (visitedDepth > 0) {
-        visitedDepth--;
-        visitor.close(name);
-      }
+      if (parser.openElements.at(-1)?.name !== name) return;
+      parser.openElements.pop();
+      if (unshownDepth > 0) unshownDepth--;
+      else visitor.close(name);
     },
   });
   parser.end(html);

@@ -29,7 +29,8 @@ function idsIn(header: string): string[] {
     prose += header.slice(position, token.index);
     position = token.index + token[0].length;
     if (token[1] === undefined) {
-      if (token[0].startsWith('"')) prose += " name ";
+      // A quoted display name, unlike a quoted date, announces an address.
+      if (/^"\D*$/.test(token[0])) prose += " name ";
       continue;
     }
     if (!introducesAddress(prose) && !header.startsWith("'s", position)) ids.push(token[1].replace(/\s/g, ""));

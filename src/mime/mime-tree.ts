@@ -21,7 +21,7 @@ export type MimeNode = {
 type OpenNode = MimeNode & {
   readonly state: "header" | "body" | "finished";
   readonly contentTransferEncoding: { readonly encoding: string };
-  contentDecoder: { update(): void; finalize(endedByBoundary: boolean): Uint8Array } | null;
+  contentDecoder: { finalize(endedByBoundary: boolean): Uint8Array } | null;
   /** True where the line turned out to be the first of the body, and must be fed again. */
   feed(line: Uint8Array, lineBreak: Uint8Array): boolean;
 };
@@ -46,13 +46,14 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
   const searchable = Buffer.from(message.buffer, message.byteOffset, message.length);
   let position = 0;
 
-  const takeBodyVerbatim = (node: OpenNode, start: number): void => {
-    // The line break before a boundary belongs to the boundary (RFC 2046 5.1.1).
-    const beforeBoundary = (): number => position - (bytes[position - 2] === CR ? 2 : 1);
+  const takeBodyWhole = (node: OpenNode, start: number): void => {
     node.contentDecoder = {
-      update: (): void => {},
-      finalize: (endedByBoundary: boolean): Uint8Array =>
-        bytes.subarray(start, endedByBoundary ? beforeBoundary() : position),
+      finalize(endedByBoundary: boolean): Uint8Array {
+        // The line break before a boundary belongs to the boundary (RFC 2046 5.1.1).
+        const end = endedByBoundary ? position - (bytes[position - 2] === CR ? 2 : 1) : position;
+        const body = searchable.subarray(start, Math.max(start, end));
+        return node.contentTransferEncoding.encoding === "base64" ? decodeBase64(body) : body;
+      },
     };
   };
 
@@ -70,8 +71,8 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
         await parser.processLine(line, lineBreak, false);
       } else if (node.state === "header") {
         if (node.feed(line, lineBreak)) next = position;
-        if (node.state !== "header" && !isTransferEncoded(node)) takeBodyVerbatim(node, next);
-      } else if (isTransferEncoded(node)) {
+        if (node.state !== "header" && !isQuotedPrintable(node)) takeBodyWhole(node, next);
+      } else if (isQuotedPrintable(node)) {
         node.feed(line, lineBreak);
       } else {
         const candidate = searchable.indexOf(DASHED_LINE, position);
@@ -86,6 +87,14 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
   return parser.root;
 }
 
-function isTransferEncoded({ contentTransferEncoding: { encoding } }: OpenNode): boolean {
-  return encoding === "base64" || encoding === "quoted-printable";
+function isQuotedPrintable(node: OpenNode): boolean {
+  return node.contentTransferEncoding.encoding === "quoted-printable";
+}
+
+/** Node stops at the first padding, and some mailers pad every line. */
+function decodeBase64(encoded: Buffer): Uint8Array {
+  const decoded = Buffer.allocUnsafe(encoded.length);
+  let length = 0;
+  for (const [run] of encoded.toString("latin1").matchAll(/[^=]+/g)) length += decoded.write(run, length, "base64");
+  return decoded.subarray(0, length);
 }

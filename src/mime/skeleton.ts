@@ -8,6 +8,8 @@ import { headerBlock } from "./header-block.ts";
 import { MAX_MIME_DEPTH } from "./limits.ts";
 import type { MimeNode } from "./mime-tree.ts";
 
+export { isBodyText } from "./body-text.ts";
+
 /** Empty where the part's body is present. */
 const SIZE_HEADER = "x-letterd-omitted-size";
 const CRLF = Buffer.from("\r\n");
