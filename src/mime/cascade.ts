@@ -16,8 +16,10 @@ type Rule = {
 const UNKNOWN = "?";
 export const SCREEN_WIDTH = 800;
 /** These two keep the work for one element bounded. */
-const MAX_RULES_PER_NAME = 32;
-const MAX_DECLARATIONS_PER_RULE = 64;
+const MAX_RULES_PER_NAME = 16;
+const MAX_DECLARATIONS_PER_RULE = 16;
+const AFFECTS_VISIBILITY =
+  /^(?:display|(?:content-)?visibility|opacity|color|background(?:-color|-image)?|font(?:-size)?|(?:max-)?(?:width|height)|overflow(?:-[xy])?|position|left|top|right|bottom|text-indent|margin(?:-left|-top)?|clip(?:-path)?|transform)$/;
 
 /** The declarations that apply to each element of a document on a wide, light screen, by simple selectors only. */
 export function cascadeOf(html: string): (name: string, attributes: Attributes) => Style {
@@ -86,7 +88,10 @@ function mediaApplies(queries: string): boolean {
 }
 
 function simpleRules({ selector, declarations: written }: StyleRule, order: number): Rule[] {
-  const declarations = written.slice(-MAX_DECLARATIONS_PER_RULE).map(normalize);
+  const declarations = written
+    .map(normalize)
+    .filter(({ property }: CssDeclaration): boolean => AFFECTS_VISIBILITY.test(property))
+    .slice(-MAX_DECLARATIONS_PER_RULE);
   // A rule that depends on ancestors hides nothing here, but may be what makes text stand out from its background.
   const unknownColours = declarations
     .filter(({ property }: CssDeclaration): boolean => /^(?:color|background(?:-color)?)$/.test(property))

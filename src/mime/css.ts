@@ -19,17 +19,15 @@ export function parseStylesheet(css: string): CssRule[] {
 export function parseDeclarations(css: string): CssDeclaration[] {
   if (css.length > MAX_CSS_LENGTH) return [];
   return statements(css).flatMap(({ head, block }: Statement): CssDeclaration[] => {
-    const node = block === null && head.includes(":") ? parseNode(head) : undefined;
+    const node = block === null && isDeclaration(head) ? parseNode(head) : undefined;
     if (node?.type !== "decl") return [];
-    // postcss moves the star or underscore of an Internet Explorer hack out of the name.
-    if (node.raws.before?.trim()) return [];
     return [{ property: node.prop.toLowerCase(), value: node.value.trim(), important: node.important === true }];
   });
 }
 
 function parseRules(css: string, depth: number): CssRule[] {
   return statements(css).flatMap(({ head, block }: Statement): CssRule[] => {
-    if (block === null) return [];
+    if (block === null || /^@(?![\w-])/.test(head)) return [];
     const node = parseNode(`${head}{}`);
     if (node?.type === "rule")
       return [{ kind: "style", selector: node.selector, declarations: parseDeclarations(block) }];
@@ -63,7 +61,28 @@ function statements(source: string): Statement[] {
   return found;
 }
 
+/** Also turns away `*zoom` and `_height`, the Internet Explorer hacks that postcss would read as plain names. */
+function isDeclaration(css: string): boolean {
+  return /^[a-z\\-][^:]*:[^:]*$/i.test(withoutStrings(css).replace(/\([^()]*\)/g, "")) && /^[^\s:]+\s*:/.test(css);
+}
+
+export function withoutStrings(css: string): string {
+  return css.replace(/\\[^\n\r\f]|"[^"\\\n\r\f]*"|'[^'\\\n\r\f]*'/g, "x");
+}
+
+/** Takes the result of `withoutStrings`. */
+export function isBalanced(bare: string): boolean {
+  const open: string[] = [];
+  for (const [mark] of bare.matchAll(/[()[\]"']/g)) {
+    if (mark === "(" || mark === "[") open.push(mark === "(" ? ")" : "]");
+    else if (open.pop() !== mark) return false;
+  }
+  return open.length === 0;
+}
+
 function parseNode(css: string): ChildNode | undefined {
+  // Exceptions are slow, so the usual mistakes are caught first.
+  if (!isBalanced(withoutStrings(unescapeLetters(css)))) return undefined;
   try {
     // Without `map: false`, a sourceMappingURL comment makes postcss read a local file.
     return parse(css, { map: false }).first;

@@ -16,6 +16,7 @@ export function ownWords(text: string, message: Pick<ParsedMessage, "subject" | 
   let isReply = message.references.length > 0 || phrases.REPLY_SUBJECT.test(message.subject);
   const kept: string[] = [];
   let own: string[] = [];
+  let answersBelow = false;
   const endOwnText = (): void => {
     for (const line of withoutSignature(own)) kept.push(line);
     own = [];
@@ -24,7 +25,7 @@ export function ownWords(text: string, message: Pick<ParsedMessage, "subject" | 
   for (const [index, line] of lines.entries()) {
     const start = starts[index] ?? "";
     const isQuoted = QUOTED.test(start);
-    const isHistory = opensHistory(starts, index, isReply || isForward);
+    const isHistory = !answersBelow && opensHistory(starts, index, isReply || isForward);
     if (
       phrases.FORWARD_MARKS.some((mark: RegExp): boolean => mark.test(start)) ||
       (isForward && (isQuoted || isHistory))
@@ -34,7 +35,11 @@ export function ownWords(text: string, message: Pick<ParsedMessage, "subject" | 
     }
     if (isHistory) {
       // Answers can be told from the original only where its lines are marked.
-      if (!QUOTED.test(starts.slice(index + 1, index + 4).find(Boolean) ?? "")) break;
+      const isMarked = QUOTED.test(starts.slice(index + 1, index + 4).find(Boolean) ?? "");
+      // With nothing above it, the answer must be inside or below the original, which then has to stay.
+      answersBelow = !isMarked && starts.findIndex((text: string): boolean => /[^\s_]/.test(text)) === index;
+      if (answersBelow) own.push(line);
+      else if (!isMarked) break;
       isReply = true;
     } else if (isQuoted && (dropAttribution(own) || isReply)) {
       isReply = true;

@@ -1,5 +1,13 @@
 // CSS is written anew from pieces that each passed a check, so a browser cannot read it differently than we did.
-import { type CssDeclaration, type CssRule, parseDeclarations, parseStylesheet, unescapeLetters } from "./css.ts";
+import {
+  type CssDeclaration,
+  type CssRule,
+  isBalanced,
+  parseDeclarations,
+  parseStylesheet,
+  unescapeLetters,
+  withoutStrings,
+} from "./css.ts";
 
 /** Functions that cannot name a resource. */
 const HARMLESS_FUNCTION = new RegExp(
@@ -72,12 +80,6 @@ function callsOnlyHarmlessFunctions(value: string): boolean {
 /** Whether the text leaves no string, comment or bracket open, and cannot end its rule or the style element. */
 function isSelfContained(css: string): boolean {
   if (/<[/!a-z]|\/\*/i.test(css)) return false;
-  const bare = css.replace(/\\[^\n\r\f]|"[^"\\\n\r\f]*"|'[^'\\\n\r\f]*'/g, "_");
-  if (/["'\\{};@]/.test(bare)) return false;
-  const open: string[] = [];
-  for (const [bracket] of bare.matchAll(/[()[\]]/g)) {
-    if (bracket === "(" || bracket === "[") open.push(bracket === "(" ? ")" : "]");
-    else if (open.pop() !== bracket) return false;
-  }
-  return open.length === 0;
+  const bare = withoutStrings(css);
+  return !/[\\{};@]/.test(bare) && isBalanced(bare);
 }

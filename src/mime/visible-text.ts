@@ -23,6 +23,7 @@ export function visibleText(html: string, options: { readonly signatures: boolea
   const canvas = /<body\b/i.test(html) ? PAGE : appearanceOf("body", {}, styleOf("body", {}), PAGE);
   const page: OpenElement = { appearance: canvas, laidOutAs: null, link: null };
   const open: OpenElement[] = [];
+  let tableDepth = 0;
 
   const write = (text: string): void => {
     const { appearance, link } = open.at(-1) ?? page;
@@ -40,8 +41,8 @@ export function visibleText(html: string, options: { readonly signatures: boolea
       const appearance = isSkipped
         ? { ...parent.appearance, removed: true }
         : appearanceOf(name, attributes, styleOf(name, attributes), parent.appearance);
-      // Yahoo quotes in a div.
-      const laidOutAs = appearance.removed ? null : attributes.class?.includes("yahoo_quoted") ? "blockquote" : name;
+      if (name === "table") tableDepth++;
+      const laidOutAs = appearance.removed ? null : layoutName(name, attributes, tableDepth > 0);
       const url = name === "a" ? linkTarget(attributes.href) : undefined;
       open.push({ appearance, laidOutAs, link: url ? { url, label: "" } : parent.link });
       if (laidOutAs) layout.open(laidOutAs, { ...attributes, alt: "" });
@@ -51,13 +52,20 @@ export function visibleText(html: string, options: { readonly signatures: boolea
       else if (parent.link) parent.link.label += "image";
     },
     text: write,
-    close(): void {
+    close(name: string): void {
+      if (name === "table") tableDepth--;
       const { laidOutAs, link } = open.pop() ?? page;
       if (link && link !== open.at(-1)?.link) layout.text(addressAfter(link.label.trim(), link.url));
       if (laidOutAs) layout.close(laidOutAs);
     },
   });
   return layout.result;
+}
+
+/** Yahoo quotes in a div, and table layouts indent with a bare blockquote. */
+function layoutName(name: string, attributes: Attributes, inTable: boolean): string {
+  if (attributes.class?.includes("yahoo_quoted")) return "blockquote";
+  return name === "blockquote" && inTable && Object.keys(attributes).length === 0 ? "div" : name;
 }
 
 function isSignature(attributes: Attributes): boolean {

@@ -56,6 +56,18 @@ describe("history and signatures", () => {
     expect(await read(plain(`See:\n\n${rest}`), subject)).toBe(`See:\n\n${rest}`),
   );
 
+  test("an answer below an Outlook header block survives", async () => {
+    const text = await read(
+      plain("----- Original Message -----\nFrom: Ann\nSent: Tuesday\nSubject: Plans\n\n> When?\n\nAt noon."),
+      "Re: Plans",
+    );
+    expect(text).toMatch(/Subject: Plans\n\nAt noon\.$/);
+  });
+
+  test("a blockquote that only indents a layout is no history", async () => {
+    expect(await read(html("<table><td><blockquote>Yes.</blockquote></table>"), "Re: Plans")).toBe("Yes.");
+  });
+
   test("a forward inside the history goes with it", async () => {
     expect(await read(plain(`Thanks.\n\n${OUTLOOK}\n--- Forwarded message ---\nOlder`), "RE: FW: Plans")).toBe(
       "Thanks.",
