@@ -30,6 +30,12 @@ export function originalHeaders(headers: readonly Header[]): readonly Header[] {
   return headers.slice(headers.findIndex(isSizeHeader) + 1);
 }
 
+/** The header block that the skeleton was built from. */
+export function originalHeaderBlock(skeleton: Uint8Array): Uint8Array {
+  const block = Buffer.from(headerBlock(skeleton));
+  return block.subarray(block.indexOf(CRLF, block.indexOf(`\r\n${SIZE_HEADER}:`) + CRLF.length) + CRLF.length);
+}
+
 function isSizeHeader({ key }: Header): boolean {
   return key === SIZE_HEADER;
 }

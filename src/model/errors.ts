@@ -21,7 +21,8 @@ export class ApiError extends Error {
 
 /** Any other error may quote mail or a secret, so its text stays out of the reply. */
 export function toErrorBody(error: unknown): ApiErrorBody {
-  if (!(error instanceof ApiError)) return { code: "internal", message: "Internal error. The daemon's log has the cause." };
+  if (!(error instanceof ApiError))
+    return { code: "internal", message: "Internal error. The daemon's log has the cause." };
   return { code: error.code, message: error.message, ...(error.details && { details: error.details }) };
 }
 

@@ -21,3 +21,5 @@ export function named<Schema extends TSchema>(title: string, description: string
 export const Id: TString = Type.String({ minLength: 1, maxLength: 128 });
 export const Instant: TString = Type.String({ format: "date-time" });
 export const Seq = Type.Integer({ minimum: 0, maximum: Number.MAX_SAFE_INTEGER });
+/** One line of text with something visible in it. */
+export const Name: TString = Type.String({ maxLength: 255, pattern: "^(?=.*\\S)[^\\p{Cc}\\p{Cs}]+$" });

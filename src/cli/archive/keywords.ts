@@ -1,4 +1,5 @@
 import { normalizeKeyword } from "../../model/commands.ts";
+import { decodeAtom } from "../../model/keyword-atoms.ts";
 
 const THUNDERBIRD_TAGS = new Map([
   ["$label1", "important"],
@@ -13,15 +14,6 @@ const BOOKKEEPING = /^(?:\$(?!(?:seen|flagged|answered|draft|forwarded)$)|(?:no[
 
 export function sortedKeywords(keywords: readonly string[]): string[] {
   return [...new Set(keywords.map(normalizeKeyword))].sort();
-}
-
-/** Stored keywords must be IMAP atoms (RFC 9051 section 9), so anything else becomes `=xx` for each byte. */
-export function encodeAtom(keyword: string): string {
-  return keyword.replace(/[^\w$.+-]+/g, (run) => Buffer.from(run).toString("hex").replace(/../g, "=$&"));
-}
-
-export function decodeAtom(atom: string): string {
-  return atom.replace(/(?:=[0-9a-f]{2})+/gi, (run) => Buffer.from(run.replaceAll("=", ""), "hex").toString());
 }
 
 /** Keywords as another program stored them. */

@@ -1,9 +1,10 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { decodeAtom } from "../../../model/keyword-atoms.ts";
 import { toCrlf } from "../bytes.ts";
 import { dateFromHeaders } from "../dates.ts";
 import { cleanMessage } from "../eml.ts";
-import { decodeAtom, foreignKeywords, keywordsOfLetters, type Marks, sortedKeywords } from "../keywords.ts";
+import { foreignKeywords, keywordsOfLetters, type Marks, sortedKeywords } from "../keywords.ts";
 import type { ArchivedMessage } from "../message.ts";
 import { type Metadata, parseMetadata } from "../metadata.ts";
 import { readStatus } from "../status-headers.ts";

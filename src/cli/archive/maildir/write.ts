@@ -4,8 +4,9 @@ import { randomBytes } from "node:crypto";
 import { appendFileSync, mkdirSync, renameSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { encodeAtom } from "../../../model/keyword-atoms.ts";
 import { toLf } from "../bytes.ts";
-import { encodeAtom, lettersOfKeywords } from "../keywords.ts";
+import { lettersOfKeywords } from "../keywords.ts";
 import { type ArchivedMessage, INBOX, type MessageSource } from "../message.ts";
 import { type Metadata, metadataOf } from "../metadata.ts";
 import {

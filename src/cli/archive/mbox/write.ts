@@ -1,5 +1,6 @@
+import { encodeAtom } from "../../../model/keyword-atoms.ts";
 import { asBuffer, LF, toLf, withFinalNewline } from "../bytes.ts";
-import { encodeAtom, lettersOfKeywords } from "../keywords.ts";
+import { lettersOfKeywords } from "../keywords.ts";
 import type { ArchivedMessage } from "../message.ts";
 import { metadataOf } from "../metadata.ts";
 import { STATUS, X_STATUS } from "../status-headers.ts";

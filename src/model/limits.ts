@@ -1,0 +1,8 @@
+/** Limits that more than one layer enforces. docs/limits.md lists them for users. */
+export const MAX_MESSAGE_BYTES = 150 * 1024 * 1024;
+/** Larger messages are synced as headers and text; the rest comes on demand. */
+export const WHOLE_MESSAGE_BYTES = 256 * 1024;
+export const MAX_BULK_MESSAGES = 100_000;
+export const MAX_APPEND_BATCH = 2000;
+export const DEFAULT_PAGE_SIZE = 50;
+export const MAX_PAGE_SIZE = 500;

@@ -1,0 +1,58 @@
+import Type, { type Static } from "typebox";
+import { described, named, nullable, strict } from "./schema.ts";
+
+const Credential = Type.String({ minLength: 1, maxLength: 8192, pattern: "^[^\\r\\n\\u0000]*$" });
+
+const serverFields = {
+  host: Type.String({ minLength: 1, maxLength: 253, pattern: "^[^\\s/@]+$" }),
+  port: Type.Integer({ minimum: 1, maximum: 65535 }),
+  security: described("`none` is allowed to loopback hosts only.", Type.Enum(["tls", "starttls", "none"])),
+  certificate: Type.Optional(
+    described(
+      "A PEM certificate to trust for this server, in place of the system's.",
+      Type.String({ maxLength: 65536 }),
+    ),
+  ),
+};
+
+const Server = named("Server", "Where a mail server listens.", strict(serverFields));
+export type Server = Static<typeof Server>;
+
+const Auth = named("Auth", "How to sign in to a server.", strict({ username: Credential, password: Credential }));
+export type Auth = Static<typeof Auth>;
+
+const SmtpServer = named(
+  "SmtpServer",
+  "Where to submit mail. Without `auth`, the account's own is used.",
+  strict({ ...serverFields, auth: Type.Optional(Auth) }),
+);
+
+const ImapConfig = strict({ kind: Type.Literal("imap"), imap: Server, smtp: Type.Optional(SmtpServer), auth: Auth });
+export type ImapConfig = Static<typeof ImapConfig>;
+
+export const ProviderConfig = named(
+  "ProviderConfig",
+  "The server behind an account. A `local` account holds imported mail and has none.",
+  Type.Union([ImapConfig, strict({ kind: Type.Literal("local") })]),
+);
+export type ProviderConfig = Static<typeof ProviderConfig>;
+
+export const ProviderChange = named(
+  "ProviderChange",
+  "Connection settings to replace. A changed server needs `auth` again.",
+  strict({
+    kind: Type.Optional(Type.Enum(["imap", "local"])),
+    imap: Type.Optional(Server),
+    smtp: Type.Optional(nullable(SmtpServer)),
+    auth: Type.Optional(Auth),
+  }),
+);
+export type ProviderChange = Static<typeof ProviderChange>;
+
+export const PublicProviderConfig = strict({
+  kind: Type.Enum(["imap", "local"]),
+  username: Type.Optional(Type.String()),
+  imap: Type.Optional(Server),
+  smtp: Type.Optional(Server),
+});
+export type PublicProviderConfig = Static<typeof PublicProviderConfig>;

@@ -1,0 +1,47 @@
+/** What the parse workers hand to the store, and what the store keeps of a message. */
+import type { Address } from "./address.ts";
+import type { Placement } from "./commands.ts";
+
+/** The part of a summary that only a change of content changes. */
+export type MessageFacts = {
+  readonly subject: string;
+  readonly from: Address | null;
+  readonly to: Address[];
+  readonly cc: Address[];
+  readonly sentAt: string | null;
+  readonly preview: string;
+  readonly size: number;
+  readonly hasAttachment: boolean;
+  readonly bodyToken: string;
+  readonly attachmentToken: string;
+};
+
+export type MessageRecord = Placement & {
+  /** Unique, and in order of `receivedAt`: the sort key, the cursor and the full-text rowid. */
+  readonly key: number;
+  readonly id: string;
+  readonly accountId: string;
+  readonly conversationId: string;
+  readonly conversationVersion: number;
+  readonly receivedAt: number;
+  readonly facts: MessageFacts;
+};
+
+/** Deflated bytes: the whole message, or a skeleton with its large parts left on the server. */
+export type StoredContent = { readonly deflated: Uint8Array; readonly whole: boolean };
+
+export type SearchText = Readonly<Record<"subject" | "from" | "to" | "cc" | "body" | "filename" | "list", string>>;
+
+export type IndexedMessage = {
+  /** Equal for two copies of one message, however each was fetched. */
+  readonly fingerprint: string;
+  readonly facts: MessageFacts;
+  /** Hashes of its own Message-ID and of those that it refers to. */
+  readonly threadLinks: readonly number[];
+  readonly sortFrom: string;
+  readonly sortSubject: string;
+  readonly content: StoredContent;
+  /** The readable body, deflated, for snippets. */
+  readonly text: Uint8Array;
+  readonly search: SearchText;
+};

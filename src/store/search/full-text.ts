@@ -1,0 +1,36 @@
+import type { Filter } from "./filter.ts";
+
+/** The FTS5 expression for a filter that is about words alone, else null. Words go in as quoted strings only. */
+export function matchExpression(filter: Filter): string | null {
+  switch (filter.kind) {
+    case "text": {
+      const phrase = `"${filter.words.join(" ").replaceAll('"', '""')}"${filter.prefix ? " *" : ""}`;
+      return filter.field === "any" ? `-list : ${phrase}` : `"${filter.field}" : ${phrase}`;
+    }
+    case "or": {
+      const options = filter.children.map(matchExpression);
+      return options.length === 0 || options.includes(null) ? null : `(${options.join(" OR ")})`;
+    }
+    case "and": {
+      const { match, rest } = splitFullText(filter.children);
+      return rest.length === 0 ? match : null;
+    }
+    default:
+      return null;
+  }
+}
+
+/** Takes out of a conjunction all that FTS5 can answer. Its NOT is binary, so a negation needs something to narrow. */
+export function splitFullText(conjuncts: readonly Filter[]): { match: string | null; rest: readonly Filter[] } {
+  const required: string[] = [];
+  const excluded: string[] = [];
+  const rest: Filter[] = [];
+  for (const filter of conjuncts) {
+    const expression = matchExpression(filter.kind === "not" ? filter.child : filter);
+    if (expression === null) rest.push(filter);
+    else (filter.kind === "not" ? excluded : required).push(expression);
+  }
+  if (required.length === 0) return { match: null, rest: conjuncts };
+  const all = `(${required.join(" AND ")})`;
+  return { match: excluded.length === 0 ? all : `(${all} NOT (${excluded.join(" OR ")}))`, rest };
+}
