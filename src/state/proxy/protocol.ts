@@ -1,0 +1,22 @@
+import type { ApiErrorBody } from "../../model/error-body.ts";
+import { ApiError, toErrorBody } from "../../model/errors.ts";
+
+export type Call = { readonly id: number; readonly operation: string; readonly args: readonly unknown[] };
+
+/** Structured cloning would drop an `ApiError`'s code, so it travels as its body. */
+export type Reply = { readonly id: number; readonly seq?: number } & (
+  | { readonly value: unknown }
+  | { readonly refusal: ApiErrorBody }
+  | { readonly fault: { readonly message: string; readonly stack: string | undefined } }
+);
+
+export function failureReply(id: number, error: unknown): Reply {
+  if (error instanceof ApiError) return { id, refusal: toErrorBody(error) };
+  return { id, fault: { message: String(error), stack: (error as Error | undefined)?.stack } };
+}
+
+export function invoke(operations: object, context: unknown, { operation, args }: Omit<Call, "id">): unknown {
+  const run = (operations as Record<string, (...parameters: readonly unknown[]) => unknown>)[operation];
+  if (!run) throw new Error(`There is no state operation "${operation}".`);
+  return run(context, ...args);
+}

@@ -1,0 +1,22 @@
+/** Every read that the state proxy offers. Each runs on one consistent state. */
+export { allAccounts, getSealedConfig } from "../store/accounts.ts";
+export { wantedCopies } from "../store/copies.ts";
+export { headSeq } from "../store/events.ts";
+export { countPendingMutations, firstPendingMutation } from "../store/mutations.ts";
+export { listAudit } from "./access/audit.ts";
+export { passesMessageGate } from "./access/gate.ts";
+export { describeGrant, grantOf, listTokens } from "./access/tokens.ts";
+export { accountState, listAccounts } from "./accounts.ts";
+export { logPage } from "./log/backlog.ts";
+export { spoolCatchUp } from "./log/catch-up.ts";
+export { spoolSnapshot } from "./log/snapshot.ts";
+export { listMutations, readMutation } from "./outbox/control.ts";
+export { addressesOf, contentOf, openMessage } from "./reads/content.ts";
+export { conversationView, envelopeOf } from "./reads/conversations.ts";
+export { completeAddress, listMailboxes, listSmartMailboxes, listTags, readSmartMailbox } from "./reads/lists.ts";
+export { conversationPage, messagePage } from "./reads/pages.ts";
+export { openAccount } from "./scope.ts";
+export { settings } from "./settings.ts";
+export { diffListing } from "./sync/changes.ts";
+export { knownMailboxes, syncedCollections } from "./sync/survey.ts";
+export { collectionsInDoubt, hasCopiesIn } from "./sync/sweep.ts";

@@ -1,0 +1,146 @@
+import { inflateRawSync } from "node:zlib";
+import { ApiError } from "../../model/errors.ts";
+import { type Grant, requireAction } from "../../model/grant.ts";
+import { DEFAULT_PAGE_SIZE } from "../../model/limits.ts";
+import type { ConversationPage, MessagePage, PageRequest, QueryScope } from "../../model/page.ts";
+import { messageSummary } from "../../model/projections.ts";
+import { snippetFor } from "../../query/snippet.ts";
+import { hasBacklog } from "../../store/collections.ts";
+import { getDeflatedText } from "../../store/contents.ts";
+import type { Database } from "../../store/database.ts";
+import { headSeq } from "../../store/events.ts";
+import { messagesByKeys } from "../../store/messages.ts";
+import { countMatches, type Hit, hasMatch, matchingHits, type Position } from "../../store/search/evaluate.ts";
+import { allOf, type Filter } from "../../store/search/filter.ts";
+import { envelopeOf, requireWholeConversations } from "./conversations.ts";
+import { decodeCursor, encodeCursor, takePage } from "./cursor.ts";
+import { scopeFilter } from "./scope-filter.ts";
+
+export function messagePage(
+  db: Database,
+  grant: Grant,
+  kind: Exclude<QueryScope["kind"], "conversations">,
+  request: PageRequest,
+): MessagePage {
+  const { hits, ...page } = evaluatePage(db, grant, kind, request);
+  return {
+    ...page,
+    items: messagesByKeys(
+      db,
+      hits.map(({ key }) => key),
+    ).map(messageSummary),
+  };
+}
+
+export function conversationPage(db: Database, grant: Grant, request: PageRequest): ConversationPage {
+  requireWholeConversations(grant);
+  const { hits, ...page } = evaluatePage(db, grant, "conversations", request);
+  return { ...page, items: hits.map(({ conversationId }) => envelopeOf(db, grant, conversationId)) };
+}
+
+function evaluatePage(
+  db: Database,
+  grant: Grant,
+  kind: QueryScope["kind"],
+  request: PageRequest,
+): Omit<MessagePage, "items"> & { hits: Hit[] } {
+  requireAction(grant, "read");
+  const scope = canonicalScope(kind, request);
+  // An account's plain list is no search, so it leaves nothing out.
+  const { filter, syntax, accountId, knownTotal } = scopeFilter(
+    db,
+    grant,
+    request,
+    kind === "mailbox" && scope.q === null,
+  );
+  const after = request.cursor === undefined ? undefined : decodeCursor(scope, request.cursor);
+  const limit = request.limit ?? DEFAULT_PAGE_SIZE;
+  const { hits, next } = (scope.sort === "relevance" ? rankedHits : sortedHits)(db, filter, scope, after, limit);
+  const total = (): number =>
+    kind === "conversations" ? countMatches(db, filter, kind) : (knownTotal ?? countMatches(db, filter, "messages"));
+  const snippets = (): MessagePage["snippets"] =>
+    messagesByKeys(
+      db,
+      hits.map(({ key }) => key),
+    ).map(({ id, key, facts }) => {
+      const deflated = getDeflatedText(db, key);
+      return {
+        messageId: id,
+        ...snippetFor(syntax, { subject: facts.subject, text: deflated ? inflateRawSync(deflated).toString() : "" }),
+      };
+    });
+  return {
+    scope,
+    hits,
+    nextCursor: next ? encodeCursor(scope, next) : null,
+    seq: headSeq(db),
+    complete: !hasBacklog(db, accountId, scope.mailboxId),
+    ...(request.total && { total: total() }),
+    ...(request.snippets && { snippets: snippets() }),
+  };
+}
+
+function canonicalScope(kind: QueryScope["kind"], request: PageRequest): QueryScope {
+  const {
+    accountId = null,
+    mailboxId = null,
+    messageId = null,
+    smartMailboxId = null,
+    sort = "date",
+    order = "desc",
+  } = request;
+  const q = request.q?.trim().replace(/\s+/g, " ") || null;
+  if (sort === "relevance" && q === null && smartMailboxId === null)
+    throw new ApiError("invalid_request", 'Sorting by relevance needs "q".');
+  return { kind, accountId, mailboxId, messageId, smartMailboxId, q, sort, order };
+}
+
+type Window = { readonly hits: Hit[]; readonly next: Position | undefined };
+
+/** A conversation stands where its first matching message does, so one that matched before the cursor is past. */
+function sortedHits(
+  db: Database,
+  filter: Filter,
+  scope: QueryScope,
+  after: Position | undefined,
+  limit: number,
+): Window {
+  const isFirst = firstOfItsKind(scope);
+  const isPast = ({ conversationId: id }: Hit): boolean =>
+    after !== undefined &&
+    scope.kind === "conversations" &&
+    hasMatch(db, allOf({ kind: "thread", id }, filter), { ordering: scope, position: after });
+  const { items, last } = takePage(
+    matchingHits(db, filter, scope, after),
+    limit,
+    (hit) => isFirst(hit) && !isPast(hit),
+  );
+  return { hits: items, next: last };
+}
+
+/**
+ * A score depends on all other mail: it drifts as mail arrives, and it would tell a scoped token about mail outside
+ * its scope. So this cursor names the last row, with its offset for when that row has gone.
+ */
+function rankedHits(
+  db: Database,
+  filter: Filter,
+  scope: QueryScope,
+  after: Position | undefined,
+  limit: number,
+): Window {
+  const isFirst = firstOfItsKind(scope);
+  if (!after) {
+    const { items, last } = takePage(matchingHits(db, filter, scope), limit, isFirst);
+    return { hits: items, next: last && { value: limit, key: last.key } };
+  }
+  const all = [...matchingHits(db, filter, scope)].filter(isFirst);
+  const start = all.findIndex(({ key }) => key === after.key) + 1 || Math.max(Number(after.value) - 1 || 0, 0);
+  const { items, last } = takePage(all.slice(start), limit, () => true);
+  return { hits: items, next: last && { value: start + limit, key: last.key } };
+}
+
+function firstOfItsKind({ kind }: QueryScope): (hit: Hit) => boolean {
+  const seen = new Set<string>();
+  return ({ conversationId }) => kind !== "conversations" || seen.size < seen.add(conversationId).size;
+}

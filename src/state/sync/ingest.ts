@@ -1,0 +1,88 @@
+import type { Placement } from "../../model/commands.ts";
+import type { Cause } from "../../model/events.ts";
+import type { IndexedMessage } from "../../model/records.ts";
+import type { FetchedCopy } from "../../model/remote.ts";
+import { getCollection } from "../../store/collections.ts";
+import { type CopyRow, deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
+import { findSameMessage, setServerId } from "../../store/messages.ts";
+import { exhume } from "../../store/tombstones.ts";
+import { createMessage, refreshMessage } from "../mail/messages.ts";
+import type { Transaction } from "../transaction.ts";
+import { mailboxIdsResolver } from "./mailbox-paths.ts";
+
+export type FetchResult = {
+  readonly fetched: readonly { readonly copy: FetchedCopy; readonly message: IndexedMessage }[];
+  /** Asked for, and found to be deleted. */
+  readonly deleted: readonly string[];
+  /** Asked for, and not given. */
+  readonly failed: readonly string[];
+};
+
+/** Stores a batch of wanted copies. One that is no longer wanted was removed or stored while it was being fetched. */
+export function ingest(tx: Transaction, collectionId: number, { fetched, deleted, failed }: FetchResult): void {
+  const collection = getCollection(tx.db, collectionId);
+  if (!collection) return;
+  const { accountId, mailboxId } = collection;
+  const mailboxIdsOf = mailboxIdsResolver(tx.db, accountId);
+  const wanted = (remoteId: string): CopyRow[] => {
+    const copy = getCopy(tx.db, collectionId, remoteId);
+    return copy?.state === "wanted" ? [copy] : [];
+  };
+  for (const { copy, message } of fetched) {
+    const [listed] = wanted(copy.remoteId);
+    if (!listed) continue;
+    // What a listing said wins: it may be newer than the fetch, and if it is older the next listing mends it.
+    const placement = {
+      mailboxIds: listed.mailboxIds ?? (copy.mailboxPaths ? mailboxIdsOf(copy.mailboxPaths) : [mailboxId ?? ""]),
+      keywords: listed.keywords ?? copy.keywords,
+    };
+    storeCopy(tx, accountId, { ...listed, ...placement }, copy, message);
+  }
+  for (const copy of deleted.flatMap(wanted)) deleteCopy(tx.db, copy);
+  for (const copy of failed.flatMap(wanted)) putCopy(tx.db, { ...copy, state: "failed" });
+  tx.touchedAccounts.add(accountId);
+}
+
+function storeCopy(
+  tx: Transaction,
+  accountId: string,
+  copy: CopyRow & Placement,
+  fetched: FetchedCopy,
+  message: IndexedMessage,
+): void {
+  const { serverId, receivedAt } = fetched;
+  const isOldMail = copy.arrivesAfter === null;
+  const knownId = findSameMessage(tx.db, accountId, serverId, message.fingerprint);
+  if (knownId !== undefined) {
+    if (serverId !== null) setServerId(tx.db, knownId, serverId);
+    putCopy(tx.db, { ...copy, messageId: knownId, state: isOldMail ? "present" : "joining" });
+    refreshMessage(tx, isOldMail ? "backfill" : "remote", knownId);
+    return;
+  }
+  const formerId = exhume(tx.db, accountId, message.fingerprint);
+  const id = formerId ?? tx.newId("m");
+  const cause: Cause = isOldMail
+    ? "backfill"
+    : formerId === undefined && isArrival(tx, copy, receivedAt)
+      ? "arrival"
+      : "remote";
+  const placement = { mailboxIds: copy.mailboxIds, keywords: copy.keywords };
+  putCopy(tx.db, { ...copy, messageId: id, state: "present" });
+  createMessage(tx, cause, {
+    id,
+    accountId,
+    message,
+    placement,
+    receivedAt,
+    rank: isOldMail ? copy.rank : null,
+    serverId,
+  });
+  // Commands may still be waiting for it.
+  if (formerId !== undefined) refreshMessage(tx, cause, id);
+}
+
+function isArrival(tx: Transaction, copy: CopyRow & Placement, receivedAt: number | null): boolean {
+  if (copy.keywords.includes("$draft") || (receivedAt ?? tx.now) < (copy.arrivesAfter ?? 0)) return false;
+  const roles = copy.mailboxIds.map((id) => tx.mailbox(id)?.base?.role);
+  return roles.includes("inbox") || !(roles.includes("sent") || roles.includes("drafts"));
+}
