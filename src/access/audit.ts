@@ -1,0 +1,39 @@
+import type { Grant } from "../model/grant.ts";
+import type { Log } from "../model/log.ts";
+import type { AuditEntry } from "../model/token.ts";
+import type { AuditRecord, State } from "../state/index.ts";
+
+export type AuditedRequest = Omit<AuditEntry, "at" | "tokenId" | "narrowed">;
+
+const FLUSH_MS = 1000;
+const FLUSH_RECORDS = 2000;
+
+/** Writes the audit log in batches, so that a read costs no sync to disk. A crash loses its last second at most. */
+export class Audit {
+  readonly #state: State;
+  readonly #log: Log;
+  #records: AuditRecord[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #written: Promise<void> = Promise.resolve();
+
+  constructor(state: State, log: Log) {
+    this.#state = state;
+    this.#log = log;
+  }
+
+  record({ holder, tokenId }: Grant, request: AuditedRequest): void {
+    const entry = { at: new Date().toISOString(), tokenId, narrowed: /~[^/]*\/$/.test(holder), ...request };
+    if (this.#records.push({ holder, entry }) >= FLUSH_RECORDS) void this.flush();
+    else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
+  }
+
+  flush(): Promise<void> {
+    clearTimeout(this.#timer);
+    this.#timer = undefined;
+    if (this.#records.length > 0) {
+      const written = this.#state.write.recordAudit(this.#records.splice(0));
+      this.#written = written.catch((error: unknown) => this.#log.error({ err: error }, "cannot write the audit log"));
+    }
+    return this.#written;
+  }
+}

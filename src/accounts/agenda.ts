@@ -1,0 +1,48 @@
+import type { Depth } from "../providers/provider.ts";
+
+type Waiter = { readonly resolve: () => void; readonly reject: (error: unknown) => void };
+
+/** What an account's loop has been asked to do. It outlives connections, so no request is lost with one. */
+export class Agenda {
+  readonly hints = new Map<string, Depth>();
+  /** Callers who wait for a pass that begins after their call. */
+  readonly waiters: Waiter[] = [];
+  wantsPass = false;
+  #wake: (() => void) | null = null;
+  #woken = false;
+
+  hint(collection: string | null, depth: Depth): void {
+    if (collection === null) this.wantsPass = true;
+    else if (this.hints.get(collection) !== "all") this.hints.set(collection, depth);
+    this.wake();
+  }
+
+  requestPass(): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.waiters.push({ resolve, reject });
+      this.wake();
+    });
+  }
+
+  rejectWaiters(error: unknown): void {
+    for (const { reject } of this.waiters.splice(0)) reject(error);
+  }
+
+  wake(): void {
+    this.#woken = true;
+    this.#wake?.();
+  }
+
+  /** Ends early on a `wake`, also on one that came since the last sleep. Null sleeps until then. */
+  async sleep(milliseconds: number | null): Promise<void> {
+    if (!this.#woken) {
+      let timer: NodeJS.Timeout | undefined;
+      await new Promise<void>((resolve) => {
+        this.#wake = resolve;
+        if (milliseconds !== null) timer = setTimeout(resolve, milliseconds);
+      });
+      clearTimeout(timer);
+    }
+    this.#woken = false;
+  }
+}

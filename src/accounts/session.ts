@@ -1,0 +1,119 @@
+import type { ApiErrorBody } from "../model/error-body.ts";
+import type { Pusher } from "../outbox/push.ts";
+import type { SyncContext } from "../sync/context.ts";
+import { backfill, refreshCollection, runPass } from "../sync/pass.ts";
+import type { Agenda } from "./agenda.ts";
+
+/** Looking at every keyword costs a whole folder on a server without CONDSTORE, so only some polls do. */
+const POLLS_PER_THOROUGH_PASS = 10;
+/** A long queue of commands lets new mail in after this long. */
+const PUSH_TURN_MS = 1000;
+
+/**
+ * An account's work for as long as its provider lasts. One loop takes turns at observing and pushing, so the two
+ * never overlap. Only the backfill runs beside it, and that touches nothing but copies that are still wanted.
+ */
+export class Session {
+  readonly #context: SyncContext;
+  readonly #agenda: Agenda;
+  readonly #pusher: Pusher;
+  #failure: { readonly error: unknown } | null = null;
+  #backfill: Promise<void> | null = null;
+  #warning: ApiErrorBody | undefined;
+  #polledAt = 0;
+  #polls = 0;
+
+  constructor(context: SyncContext, agenda: Agenda, pusher: Pusher) {
+    this.#context = context;
+    this.#agenda = agenda;
+    this.#pusher = pusher;
+  }
+
+  /** Ends only by throwing. `onRest` is called whenever there is nothing left to do. */
+  async run(onRest: () => void): Promise<never> {
+    const { provider, state } = this.#context;
+    const agenda = this.#agenda;
+    try {
+      await provider.watch({
+        onChange: (collection, depth) => agenda.hint(collection, depth),
+        onFailure: (error) => this.abort(error),
+      });
+      for (;;) {
+        if (this.#failure) throw this.#failure.error;
+        const pollAt = this.#polledAt + (await state.read.settings()).pollSeconds * 1000;
+        await this.#answerHints();
+        if (Date.now() >= pollAt || agenda.wantsPass || agenda.waiters.length > 0)
+          await this.#pass(Date.now() >= pollAt);
+        else if (!(await this.#pushForATurn())) {
+          onRest();
+          await agenda.sleep(pollAt - Date.now());
+        }
+        await this.#pushForATurn();
+      }
+    } catch (error) {
+      this.abort(error);
+      await this.#backfill;
+      throw this.#failure?.error;
+    }
+  }
+
+  /** The first cause is the one reported: closing the provider fails everything else too. */
+  abort(error: unknown): void {
+    if (this.#failure) return;
+    this.#failure = { error };
+    this.#context.provider.close();
+    this.#agenda.wake();
+  }
+
+  async #answerHints(): Promise<void> {
+    const { hints } = this.#agenda;
+    for (const [collection, depth] of [...hints]) {
+      hints.delete(collection);
+      // Before the first pass, folders may have been renamed and the answer is a pass anyway.
+      if (this.#polls === 0 || (await refreshCollection(this.#context, collection, depth)))
+        this.#agenda.wantsPass = true;
+      else {
+        await this.#context.state.write.completePass(this.#context.accountId, false, this.#warning);
+        this.#startBackfill();
+      }
+    }
+  }
+
+  async #pass(isPoll: boolean): Promise<void> {
+    const { state, accountId } = this.#context;
+    const agenda = this.#agenda;
+    const waiting = agenda.waiters.length;
+    const thorough = waiting > 0 || (isPoll && this.#polls % POLLS_PER_THOROUGH_PASS === 0);
+    agenda.wantsPass = false;
+    if (thorough) await state.write.retryFailedCopies(accountId);
+    this.#warning = await runPass(this.#context, { thorough, exhaustive: waiting > 0 });
+    await state.write.completePass(accountId, waiting > 0, this.#warning);
+    if (isPoll) {
+      this.#polls += 1;
+      this.#polledAt = Date.now();
+    }
+    for (const { resolve } of agenda.waiters.splice(0, waiting)) resolve();
+    this.#startBackfill();
+  }
+
+  /** Returns whether it pushed anything. */
+  async #pushForATurn(): Promise<boolean> {
+    const end = Date.now() + PUSH_TURN_MS;
+    let pushed = false;
+    while (!this.#failure && Date.now() < end && (await this.#pusher.pushNext(this.#context))) pushed = true;
+    return pushed;
+  }
+
+  #startBackfill(): void {
+    this.#backfill ??= this.#runBackfill()
+      .catch((error: unknown) => this.abort(error))
+      .finally(() => {
+        this.#backfill = null;
+      });
+  }
+
+  /** A pass follows, since what was fetched may be what it took to tell a move from a deletion. */
+  async #runBackfill(): Promise<void> {
+    while (await backfill(this.#context)) this.#agenda.hint(null, "all");
+  }
+}

@@ -1,0 +1,136 @@
+import { ImapFlow, type ImapFlowError, type Logger, type MailboxObject, type SearchObject } from "imapflow";
+import { MAX_MESSAGE_BYTES } from "../../model/limits.ts";
+import type { ImapConfig } from "../../model/provider-config.ts";
+import { unavailable } from "../connection-errors.ts";
+import { tlsOptions } from "../tls-options.ts";
+import { collectionChanged, imapError } from "./errors.ts";
+
+const CONNECT_MS = 15_000;
+/** A silent server fails the command under way; an unused connection is simply dropped. */
+const SILENCE_MS = 90_000;
+const PROBE_MS = 10_000;
+/** After this long unused, a connection may have died unnoticed behind a NAT or in a sleeping laptop. */
+const TRUSTED_IDLE_MS = 10_000;
+
+/** One signed-in connection, lent to one caller at a time. */
+export class Session {
+  readonly client: ImapFlow;
+  #lastError: ImapFlowError | undefined;
+
+  constructor({ imap, auth }: ImapConfig) {
+    // imapflow answers `false` for a refusal and for a cut alike, and tells the cause to its logger alone.
+    const logger = {
+      warn: (entry: { err?: ImapFlowError }): void => {
+        this.#lastError = entry.err ?? this.#lastError;
+      },
+      error: (): void => {},
+      fatal: (): void => {},
+    };
+    this.client = new ImapFlow({
+      host: imap.host,
+      port: imap.port,
+      secure: imap.security === "tls",
+      ...(imap.security !== "tls" && { doSTARTTLS: imap.security === "starttls" }),
+      tls: tlsOptions(imap),
+      auth: { user: auth.username, pass: auth.password },
+      clientInfo: { name: "letterd", version: false, vendor: false, "support-url": false },
+      logger: logger as unknown as Logger,
+      qresync: true,
+      disableAutoIdle: true,
+      disableBinary: true,
+      disableCompression: true,
+      connectionTimeout: CONNECT_MS,
+      greetingTimeout: CONNECT_MS,
+      socketTimeout: SILENCE_MS,
+      maxLiteralSize: MAX_MESSAGE_BYTES,
+    });
+    // Whoever uses the connection learns of its end from their own command.
+    this.client.on("error", () => {});
+  }
+
+  has(capability: "MOVE" | "UIDPLUS" | "IDLE"): boolean {
+    // RFC 9051 appendix E: IMAP4rev2 includes all three.
+    return this.client.capabilities.has(capability) || this.client.enabled.has("IMAP4REV2");
+  }
+
+  /** Turns imapflow's `false` back into the error behind it. */
+  async succeed<Result>(command: (client: ImapFlow) => Promise<Result | false | undefined>): Promise<Result> {
+    this.#lastError = undefined;
+    const result = await command(this.client);
+    if (result === false || result === undefined) throw this.#lastError ?? new Error("The connection is not usable.");
+    return result;
+  }
+
+  search(query: SearchObject): Promise<number[]> {
+    return this.succeed((client) => client.search(query, { uid: true }));
+  }
+
+  /** Always asks the server anew. The answer is a copy, since imapflow keeps changing its own. */
+  async open(path: string, access: "read" | "write"): Promise<MailboxObject> {
+    try {
+      return { ...(await this.succeed((client) => client.mailboxOpen(path, { readOnly: access === "read" }))) };
+    } catch (error) {
+      throw (error as ImapFlowError).mailboxMissing ? collectionChanged() : error;
+    }
+  }
+
+  /** CLOSE would expunge what other clients have only marked, unless the folder is read-only (RFC 3501 6.4.2). */
+  async leaveFolder(): Promise<void> {
+    const { mailbox } = this.client;
+    if (!mailbox) return;
+    if (!mailbox.readOnly) await this.open("INBOX", "read");
+    await this.succeed((client) => client.mailboxClose());
+  }
+
+  /** Closes the connection unless the server answers soon. */
+  async probe(): Promise<void> {
+    const deadline = setTimeout(() => this.client.close(), PROBE_MS);
+    await this.client.noop().catch(() => this.client.close());
+    clearTimeout(deadline);
+  }
+}
+
+/** A lane to the server: it connects when needed, and runs one piece of work at a time. */
+export class Connection {
+  readonly #config: ImapConfig;
+  #session: Session | undefined;
+  #queue: Promise<unknown> = Promise.resolve();
+  #lastUsedAt = 0;
+  #closed = false;
+
+  constructor(config: ImapConfig) {
+    this.#config = config;
+  }
+
+  use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+    const result = this.#queue.then(async () => {
+      try {
+        return await work(await this.#liveSession());
+      } catch (error) {
+        throw imapError(error as ImapFlowError, this.#config.imap);
+      } finally {
+        this.#lastUsedAt = Date.now();
+      }
+    });
+    this.#queue = result.catch(() => {});
+    return result;
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#session?.client.close();
+  }
+
+  async #liveSession(): Promise<Session> {
+    if (this.#session?.client.usable && Date.now() - this.#lastUsedAt > TRUSTED_IDLE_MS) await this.#session.probe();
+    if (this.#closed) throw unavailable("disconnected", "The connection to the server was closed.");
+    if (this.#session?.client.usable) return this.#session;
+    const session = new Session(this.#config);
+    this.#session = session;
+    await session.client.connect().catch((error: unknown) => {
+      session.client.close();
+      throw error;
+    });
+    return session;
+  }
+}

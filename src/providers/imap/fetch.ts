@@ -1,0 +1,139 @@
+import type { FetchMessageObject, FetchQueryObject, MessageStructureObject } from "imapflow";
+import { buildSkeleton, isBodyText } from "../../mime/skeleton.ts";
+import { groupBy } from "../../model/collections.ts";
+import { ApiError } from "../../model/errors.ts";
+import { MAX_MESSAGE_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
+import type { PartOutline } from "../../model/parsed-message.ts";
+import type { CopyAddress } from "../../model/remote.ts";
+import type { Fetched } from "../provider.ts";
+import type { Session } from "./connection.ts";
+import { collectionChanged } from "./errors.ts";
+import { isDeleted, keywordsOf } from "./flags.ts";
+import { remoteIdOf, uidOf, uidSets } from "./uids.ts";
+
+/** A text part is indexed up to here. */
+const MAX_TEXT_BYTES = 16 * 1024 * 1024;
+const FACTS: FetchQueryObject = { uid: true, flags: true, internalDate: true };
+
+export async function fetchMessages(
+  session: Session,
+  path: string,
+  remoteIds: readonly string[],
+  receive: (fetched: Fetched) => Promise<void>,
+): Promise<void> {
+  const { uidValidity } = await session.open(path, "read");
+  const uids = remoteIds.map((remoteId) => uidOf(remoteId, uidValidity)).filter((uid) => uid !== null);
+  if (uids.length < remoteIds.length) throw collectionChanged();
+  const hand = (message: FetchMessageObject, bytes: Uint8Array, skeleton: boolean): Promise<void> => {
+    const { uid, flags = [], emailId, internalDate, size = bytes.length } = message;
+    const remoteId = remoteIdOf(uidValidity, uid);
+    if (isDeleted(flags)) return receive({ deletedId: remoteId });
+    const receivedAt = internalDate instanceof Date && internalDate.getTime() > 0 ? internalDate.getTime() : null;
+    return receive({
+      copy: { remoteId, keywords: keywordsOf(flags), serverId: emailId || null, receivedAt },
+      bytes,
+      skeleton,
+      size,
+    });
+  };
+
+  const large = new Set<number>();
+  for (const uid of uidSets(uids))
+    for (const found of await session.search({ uid, larger: WHOLE_MESSAGE_BYTES })) large.add(found);
+  for await (const message of fetchUids(
+    session,
+    uids.filter((uid) => !large.has(uid)),
+    { ...FACTS, source: true },
+  )) {
+    if (message.source) await hand(message, message.source, false);
+  }
+  for await (const [message, skeleton] of fetchSkeletons(session, large)) await hand(message, skeleton, true);
+}
+
+/** Two commands for all messages of one shape: their structure, and then their header and text. */
+async function* fetchSkeletons(
+  session: Session,
+  uids: Iterable<number>,
+): AsyncGenerator<[FetchMessageObject, Uint8Array]> {
+  const structures = new Map<number, MessageStructureObject>();
+  for await (const { uid, bodyStructure } of fetchUids(session, uids, { uid: true, bodyStructure: true })) {
+    if (bodyStructure) structures.set(uid, bodyStructure);
+  }
+  for (const group of groupBy(structures, ([, structure]) => textSections(structure).join()).values()) {
+    const bodyParts = textSections(group[0][1]).map((key) => ({ key, maxLength: MAX_TEXT_BYTES }));
+    for await (const message of fetchUids(
+      session,
+      group.map(([uid]) => uid),
+      { ...FACTS, size: true, headers: true, bodyParts },
+    )) {
+      const structure = structures.get(message.uid);
+      if (structure && message.headers)
+        yield [message, buildSkeleton(message.headers, outlineOf(structure, message.bodyParts))];
+    }
+  }
+}
+
+async function* fetchUids(
+  { client }: Session,
+  uids: Iterable<number>,
+  query: FetchQueryObject,
+): AsyncGenerator<FetchMessageObject> {
+  for (const set of uidSets(uids)) yield* client.fetch(set, query, { uid: true });
+}
+
+function textSections(node: MessageStructureObject): string[] {
+  if (isMultipart(node)) return (node.childNodes ?? []).flatMap(textSections);
+  return isBodyText(describe(node)) ? [sectionOf(node)] : [];
+}
+
+function outlineOf(node: MessageStructureObject, bodies: Map<string, Buffer> | undefined): PartOutline {
+  if (isMultipart(node))
+    return { ...describe(node), children: (node.childNodes ?? []).map((child) => outlineOf(child, bodies)) };
+  return { ...describe(node), body: bodies?.get(sectionOf(node)) || undefined };
+}
+
+function isMultipart({ type }: MessageStructureObject): boolean {
+  return type.startsWith("multipart/");
+}
+
+/** The body of a message that has no parts is its part 1 (RFC 9051 6.4.5.1). */
+function sectionOf({ part }: MessageStructureObject): string {
+  return part ?? "1";
+}
+
+function describe({
+  type,
+  parameters = {},
+  dispositionParameters,
+  disposition,
+  id,
+  encoding,
+  size = 0,
+}: MessageStructureObject): PartOutline {
+  const { charset, name, format, delsp } = parameters;
+  return {
+    contentType: type,
+    charset,
+    parameters: { ...(format && { format }), ...(delsp && { delsp }) },
+    filename: dispositionParameters?.filename ?? name,
+    disposition,
+    contentId: id,
+    transferEncoding: encoding,
+    // Base64 has 57 bytes in each line of 78 (RFC 2045 6.8).
+    size: encoding === "base64" ? Math.round((size * 57) / 78) : size,
+  };
+}
+
+export async function download(session: Session, { collection, remoteId }: CopyAddress): Promise<Uint8Array | null> {
+  const uid = uidOf(remoteId, (await session.open(collection, "read")).uidValidity);
+  if (uid === null) return null;
+  if ((await session.search({ uid, larger: MAX_MESSAGE_BYTES })).length > 0) {
+    throw new ApiError(
+      "too_large",
+      `The message is over ${MAX_MESSAGE_BYTES / 2 ** 20} MB, so only its text is available here.`,
+    );
+  }
+  let source: Uint8Array | null = null;
+  for await (const message of fetchUids(session, [uid], { uid: true, source: true })) source = message.source || source;
+  return source;
+}

@@ -1,0 +1,8 @@
+import { imapProvider } from "./imap/provider.ts";
+import { localProvider } from "./local/provider.ts";
+import type { Provider, ProviderSetup } from "./provider.ts";
+
+export function createProvider(setup: ProviderSetup): Provider {
+  const { config } = setup;
+  return config.kind === "imap" ? imapProvider(config, setup) : localProvider(setup);
+}

@@ -1,0 +1,80 @@
+/**
+ * What sync and the outbox need of a mail server. No protocol type crosses this interface.
+ *
+ * A provider connects when first needed and throws `ApiError`s only:
+ * - `provider_auth_failed`: the credentials were rejected.
+ * - `provider_unavailable`: worth trying again. `details.reason` is `throttled` if the server asked for a pause, and
+ *   `busy` if it put off this one request.
+ * - `provider_error`: the server refused.
+ * - `conflict`: the collection is no longer as the last survey showed it.
+ */
+import type { ProviderConfig } from "../model/provider-config.ts";
+import type {
+  AppendPlan,
+  Changes,
+  CopyAddress,
+  FetchedCopy,
+  MessagePlan,
+  Outcome,
+  RemoteMailbox,
+  Survey,
+} from "../model/remote.ts";
+
+/** "new" allows a provider to look for new messages only, where looking at keywords costs the whole collection. */
+export type Depth = "new" | "all";
+
+/** Old mail has a lane of its own, so that it never holds up new mail and commands. */
+export type Lane = "main" | "backfill";
+
+export type Fetched =
+  | { readonly copy: FetchedCopy; readonly bytes: Uint8Array; readonly skeleton: boolean; readonly size: number }
+  /** The copy turned out to be marked for deletion. */
+  | { readonly deletedId: string };
+
+export type WatchListener = {
+  /** A null collection means that anything may have changed. */
+  readonly onChange: (collection: string | null, depth: Depth) => void;
+  readonly onFailure: (error: unknown) => void;
+};
+
+export type Provider = {
+  /** Resolves once the lane has a live, signed-in connection. */
+  ready(lane: Lane): Promise<void>;
+  /** Starts listening for pushed changes, where the server has a way. Resolves once none can be missed. */
+  watch(listener: WatchListener): Promise<void>;
+  survey(): Promise<Survey>;
+  changes(collection: string, cursor: string | null, depth: Depth): Promise<Changes>;
+  /** Hands over each copy that it can get, and waits for `receive` before reading on. */
+  fetch(
+    collection: string,
+    remoteIds: readonly string[],
+    lane: Lane,
+    receive: (fetched: Fetched) => Promise<void>,
+  ): Promise<void>;
+  /** The whole message, or null if the copy is gone. */
+  download(copy: CopyAddress): Promise<Uint8Array | null>;
+
+  /** The three message commands give one outcome for each plan. */
+  changeKeywords(plans: readonly MessagePlan[]): Promise<Outcome[]>;
+  /** A plan that removes every mailbox and adds none destroys the message. */
+  changeMailboxes(plans: readonly MessagePlan[]): Promise<Outcome[]>;
+  append(plans: readonly AppendPlan[], load: (messageId: string) => Promise<Uint8Array>): Promise<Outcome[]>;
+
+  createMailbox(name: string, parentPath: string | null): Promise<void>;
+  renameMailbox(path: string, name: string, parentPath: string | null): Promise<void>;
+  /** Without `withMessages`, refuses a mailbox in which the server has mail. */
+  deleteMailbox(path: string, withMessages: boolean): Promise<void>;
+
+  /** Drops its connections at once. Calls under way and later ones fail. */
+  close(): void;
+};
+
+export type ProviderSetup = {
+  readonly config: ProviderConfig;
+  /** Leave out mail received before this day. */
+  readonly since: string | null;
+  /** The mailboxes as of the last survey. */
+  readonly knownMailboxes: readonly RemoteMailbox[];
+  /** How often to prove that a quiet connection is still alive. */
+  readonly probeMs: () => Promise<number>;
+};

@@ -1,0 +1,106 @@
+import { createHash } from "node:crypto";
+import { deflateRawSync } from "node:zlib";
+import { headerBlock } from "../mime/header-block.ts";
+import { parseMessage } from "../mime/parse.ts";
+import { previewOf } from "../mime/preview.ts";
+import { searchableBody } from "../mime/search-text.ts";
+import { originalHeaderBlock } from "../mime/skeleton.ts";
+import type { Address } from "../model/address.ts";
+import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
+import type { ParsedMessage } from "../model/parsed-message.ts";
+import type { IndexedMessage } from "../model/records.ts";
+import { foldForIndex, wordsOf } from "../model/words.ts";
+
+export type RawMessage = {
+  readonly bytes: Uint8Array;
+  readonly skeleton: boolean;
+  /** Of the whole message. */
+  readonly size: number;
+  /** No server will ever give this message as a skeleton, so all of its bytes can go into the fingerprint. */
+  readonly alwaysWhole?: boolean;
+};
+
+const SORT_TEXT_LENGTH = 48;
+const SNIPPET_TEXT_LENGTH = 1024 * 1024;
+const REPLY_PREFIXES = /^(?:\s*(?:re|fwd?|aw|wg|sv|vs|antw|tr|rif|odp|回复|答复|转发)(?:\[\d+\])?\s*[:：])+/i;
+
+export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
+  const message = await parseMessage(raw.bytes, { skeleton: raw.skeleton, headers: false });
+  const { subject, from, to, cc, bcc, sentAt, attachments } = message;
+  const body = searchableBody(message);
+  const fingerprint = fingerprintOf(raw, message);
+  const ids =
+    message.internetMessageId === null ? message.references : [message.internetMessageId, ...message.references];
+  return {
+    fingerprint,
+    facts: {
+      subject,
+      from,
+      to,
+      cc,
+      sentAt: sentAt === null ? null : new Date(sentAt).toISOString(),
+      preview: previewOf(message.text),
+      size: raw.size,
+      hasAttachment: attachments.some(({ inline }) => !inline),
+      bodyToken: fingerprint,
+      attachmentToken: attachmentTokenOf(message, fingerprint),
+    },
+    threadLinks: [...new Set(ids.map(linkOf))],
+    sortFrom: sortText(from?.name || from?.email || ""),
+    sortSubject: sortText(subject.replace(REPLY_PREFIXES, "")),
+    content: { deflated: deflate(raw.bytes), whole: !raw.skeleton },
+    text: deflate(body.slice(0, SNIPPET_TEXT_LENGTH)),
+    search: {
+      subject: foldForIndex(subject),
+      from: addressText(from ? [from] : []),
+      to: addressText([...to, ...bcc]),
+      cc: addressText(cc),
+      body: foldForIndex(body),
+      filename: foldForIndex(attachments.map(({ filename }) => filename ?? "").join(" ")),
+      list: foldForIndex(message.listId ?? ""),
+    },
+  };
+}
+
+/** The copy frees zlib's larger output buffer, all of which would otherwise travel between threads. */
+export function deflate(data: Uint8Array | string): Uint8Array {
+  return new Uint8Array(deflateRawSync(data, { level: 1 }));
+}
+
+/** A large message is known by what its skeleton holds too: header, size, text and the names of its parts. */
+function fingerprintOf(
+  { bytes, skeleton, size, alwaysWhole }: RawMessage,
+  { text, attachments }: ParsedMessage,
+): string {
+  if (!skeleton && (size <= WHOLE_MESSAGE_BYTES || alwaysWhole)) return digest([bytes]);
+  const header = skeleton ? originalHeaderBlock(bytes) : headerBlock(bytes);
+  const parts = attachments.map(({ contentType, filename }) => [contentType, filename]);
+  return digest([header, JSON.stringify([size, text.trim(), parts])]);
+}
+
+function attachmentTokenOf({ attachments }: ParsedMessage, fingerprint: string): string {
+  if (attachments.length === 0) return "none";
+  return digest(attachments.flatMap(({ content, ...about }) => [JSON.stringify(about), content ?? fingerprint]));
+}
+
+function digest(parts: readonly (Uint8Array | string)[]): string {
+  const hash = createHash("sha256");
+  for (const part of parts) hash.update(part);
+  return hash.digest("base64url").slice(0, 22);
+}
+
+/** 53 bits, which a number holds exactly. */
+function linkOf(messageId: string): number {
+  return Number(createHash("sha256").update(messageId).digest().readBigUInt64BE() >> 11n);
+}
+
+function sortText(text: string): string {
+  return wordsOf(text.slice(0, SORT_TEXT_LENGTH * 2))
+    .join(" ")
+    .slice(0, SORT_TEXT_LENGTH)
+    .replace(/\p{Cs}$/u, "");
+}
+
+function addressText(addresses: readonly Address[]): string {
+  return foldForIndex(addresses.map(({ name, email }) => `${name ?? ""} ${email}`).join(" "));
+}
