@@ -1,0 +1,29 @@
+import type { MutationState } from "../model/mutation.ts";
+import { appendMessages } from "../outbox/append.ts";
+import type { StateReader } from "../state/index.ts";
+import type { CommandCalls } from "./contract/commands.ts";
+import type { Services } from "./services.ts";
+
+export function commandCalls({ state, parsers, accounts }: Services, { read, scan }: StateReader): CommandCalls {
+  const { write } = state;
+  const queue = async (
+    { accountId }: { accountId: string },
+    accepted: Promise<MutationState>,
+  ): Promise<MutationState> => {
+    const mutation = await accepted;
+    accounts.wake(accountId);
+    return mutation;
+  };
+  return {
+    commandMessages: (grant, name, command, selection) =>
+      queue(name, write.acceptMessageCommand({ grant, ...name }, command, selection)),
+    commandMailbox: (grant, name, command) => queue(name, write.acceptMailboxCommand({ grant, ...name }, command)),
+    appendMessages: (grant, name, messages) =>
+      queue(name, appendMessages(state, parsers, { grant, ...name }, messages)),
+    listMutations: scan.listMutations,
+    getMutation: (grant, { accountId, clientMutationId }) => read.readMutation(grant, accountId, clientMutationId),
+    cancelMutation: (grant, { accountId, clientMutationId }) =>
+      write.cancelMutation(grant, accountId, clientMutationId),
+    retryMutation: (grant, name) => queue(name, write.retryMutation(grant, name.accountId, name.clientMutationId)),
+  };
+}

@@ -1,0 +1,63 @@
+import { Audit } from "../access/audit.ts";
+import { type AdminTokenFile, Tokens } from "../access/tokens.ts";
+import { Accounts } from "../accounts/accounts.ts";
+import { Secrets } from "../accounts/secrets.ts";
+import { Feed } from "../feed/feed.ts";
+import { Retention } from "../feed/retention.ts";
+import type { Log } from "../model/log.ts";
+import { openState, type State } from "../state/index.ts";
+import { MessageContent } from "../sync/message-content.ts";
+import { Parsers } from "../sync/parsers.ts";
+
+export type ServicesSetup = {
+  readonly databasePath: string;
+  readonly spoolDirectory: string;
+  readonly masterKey: string;
+  readonly adminTokenFile: AdminTokenFile;
+  readonly log: Log;
+};
+
+export type Services = {
+  readonly state: State;
+  readonly parsers: Parsers;
+  readonly accounts: Accounts;
+  readonly content: MessageContent;
+  readonly feed: Feed;
+  readonly retention: Retention;
+  readonly tokens: Tokens;
+  readonly audit: Audit;
+  readonly adminToken: string;
+  close(): Promise<void>;
+};
+
+export async function startServices({
+  databasePath,
+  spoolDirectory,
+  masterKey,
+  adminTokenFile,
+  log,
+}: ServicesSetup): Promise<Services> {
+  const state = await openState(databasePath);
+  const parsers = new Parsers();
+  const accounts = new Accounts({ state, parsers, secrets: new Secrets(masterKey), log });
+  const content = new MessageContent(state, parsers, ({ accountId, messageId }) =>
+    accounts.download(accountId, messageId),
+  );
+  const feed = new Feed(state, await state.read.headSeq(), spoolDirectory);
+  const retention = new Retention(state, log);
+  const tokens = new Tokens(state, masterKey, adminTokenFile);
+  const audit = new Audit(state, log);
+  tokens.revocations.on("revoked", (holder) => feed.endWithin(holder));
+  const adminToken = await tokens.start();
+  await accounts.start();
+
+  const close = async (): Promise<void> => {
+    retention.close();
+    feed.close();
+    await accounts.close();
+    await audit.flush();
+    await parsers.close();
+    await state.close();
+  };
+  return { state, parsers, accounts, content, feed, retention, tokens, audit, adminToken, close };
+}

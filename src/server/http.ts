@@ -1,0 +1,105 @@
+/** The layers around `/v1`, outside in: CORS, tracing, the Host check, then the router, its docs or the static fallback. */
+import { randomUUID } from "node:crypto";
+import { fileURLToPath } from "node:url";
+import cors from "@fastify/cors";
+import staticFiles from "@fastify/static";
+import swagger, { type StaticDocumentSpec } from "@fastify/swagger";
+import swaggerUi from "@fastify/swagger-ui";
+import Fastify, {
+  type FastifyBaseLogger,
+  type FastifyInstance,
+  type FastifyReply,
+  type FastifyRequest,
+  LogController,
+} from "fastify";
+import { sendError } from "../api/errors.ts";
+import { decorateRequests } from "../api/fastify-request.ts";
+import type { Api } from "../api/index.ts";
+import type { PerimeterOptions } from "../api/perimeter/index.ts";
+import { checkHost, isAllowedHost } from "../api/perimeter/origins.ts";
+import { v1Router } from "../api/router.ts";
+import { notFound } from "../model/errors.ts";
+import type { Runtime } from "../runtime/contract/index.ts";
+
+const PUBLIC_FILES = fileURLToPath(new URL("../../public/", import.meta.url));
+
+const SECURITY_HEADERS = {
+  "content-security-policy":
+    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+  "x-content-type-options": "nosniff",
+  "x-frame-options": "DENY",
+  "referrer-policy": "no-referrer",
+  "cross-origin-resource-policy": "same-origin",
+  "cache-control": "no-store",
+};
+
+export async function createHttpServer(
+  runtime: Runtime,
+  api: Api,
+  options: PerimeterOptions,
+  log: FastifyBaseLogger,
+): Promise<FastifyInstance> {
+  const admit = (request: FastifyRequest, reply: FastifyReply): void => {
+    reply.headers(SECURITY_HEADERS).header("x-request-id", request.id);
+    checkHost(options, request.raw);
+  };
+  const app = Fastify({
+    loggerInstance: log,
+    // Fastify's own lines hold the URL, and so what was searched for.
+    logController: new LogController({ disableRequestLogging: true }),
+    genReqId: () => randomUUID(),
+    forceCloseConnections: true,
+    routerOptions: { maxParamLength: 2048 },
+    frameworkErrors: (error, request, reply) => {
+      try {
+        admit(request, reply);
+        sendError(reply, error);
+      } catch (refusal) {
+        sendError(reply, refusal);
+      }
+    },
+  });
+  decorateRequests(app);
+  app.setErrorHandler((error, _, reply) => sendError(reply, error));
+  app.setNotFoundHandler((_, reply) => sendError(reply, notFound("path")));
+
+  if (options.allowedOrigins.length > 0) await allowOrigins(app, options);
+  app.addHook("onRequest", async (request, reply) => admit(request, reply));
+  app.addHook("onResponse", (request, reply, done) => {
+    const operation = request.routeOptions.config.declared?.operationId ?? "other";
+    const { statusCode: status, elapsedTime } = reply;
+    api.metrics.observeRequest(operation, status, elapsedTime);
+    request.log.info(
+      { method: request.method, operation, status, tokenId: request.grant?.tokenId, ms: Math.round(elapsedTime) },
+      "request",
+    );
+    done();
+  });
+
+  await app.register(v1Router(runtime, options, api.routes), { prefix: "/v1" });
+  await app.register(swagger, {
+    mode: "static",
+    specification: { document: api.documents.openapi() as StaticDocumentSpec["document"] },
+  });
+  await app.register(swaggerUi, {
+    routePrefix: "/v1/docs",
+    uiConfig: { urls: [{ name: "letterd", url: "/v1/openapi.json" }] },
+    theme: { title: "letterd API" },
+  });
+  await app.register(staticFiles, { root: PUBLIC_FILES, cacheControl: false });
+  return app;
+}
+
+/** A preflight is answered before the Host check runs, so a foreign Host turns CORS off and falls through to it. */
+async function allowOrigins(app: FastifyInstance, options: PerimeterOptions): Promise<void> {
+  await app.register(cors, {
+    delegator: async ({ headers }: FastifyRequest) => ({
+      origin: isAllowedHost(options, headers.host) && options.allowedOrigins.includes(headers.origin ?? ""),
+      methods: ["GET", "POST", "PUT", "PATCH", "DELETE"],
+      allowedHeaders: ["authorization", "content-type", "last-event-id", "if-none-match"],
+      exposedHeaders: ["etag", "x-request-id", "content-disposition"],
+      strictPreflight: false,
+      maxAge: 600,
+    }),
+  });
+}
