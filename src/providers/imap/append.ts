@@ -22,7 +22,7 @@ export async function appendMessages(
         );
         if (uid === undefined || uidValidity === undefined) commands.markUnlocated({ plan });
         else
-          commands.noteStored(
+          commands.noteCreated(
             { plan },
             { collection, remoteId: remoteIdOf(uidValidity, uid), keywords, mailboxPaths: [collection] },
           );

@@ -2,9 +2,10 @@ import type { ImapFlowError, MailboxObject } from "imapflow";
 import { groupBy } from "../../model/collections.ts";
 import { hasCode, toErrorBody } from "../../model/errors.ts";
 import type { Server } from "../../model/provider-config.ts";
-import type { CopyAddress, MessagePlan, Outcome, RemoteCopy } from "../../model/remote.ts";
+import type { CopyAddress, MessagePlan, Outcome, RemoteCopy, Survey } from "../../model/remote.ts";
 import type { Session } from "./connection.ts";
 import { imapError } from "./errors.ts";
+import { surveyedUidValidity } from "./survey.ts";
 import { uidOf, uidSets } from "./uids.ts";
 
 /** One copy of one message that a step is about. */
@@ -19,11 +20,13 @@ export type OpenFolder = { readonly mailbox: MailboxObject; readonly items: Read
 export class CopyCommands {
   readonly #session: Session;
   readonly #server: Server;
+  readonly #surveyed: Survey | undefined;
   readonly #stopped = new Map<MessagePlan, Outcome>();
   readonly #unlocated = new Set<MessagePlan>();
   readonly #changes = new Map<MessagePlan, { stored: RemoteCopy[]; removed: CopyAddress[] }>();
 
-  constructor(session: Session, server: Server, plans: readonly MessagePlan[]) {
+  constructor(session: Session, server: Server, surveyed: Survey | undefined, plans: readonly MessagePlan[]) {
+    this.#surveyed = surveyed;
     this.#session = session;
     this.#server = server;
     for (const plan of plans) this.#changes.set(plan, { stored: [], removed: [] });
@@ -88,6 +91,13 @@ export class CopyCommands {
 
   noteStored({ plan }: Pick<Item, "plan">, copy: RemoteCopy): void {
     this.#changes.get(plan)?.stored.push(copy);
+  }
+
+  /** Under another UIDVALIDITY than the survey's, the path may now be that of a different folder. */
+  noteCreated(item: Pick<Item, "plan">, copy: RemoteCopy): void {
+    const validity = surveyedUidValidity(this.#surveyed, copy.collection);
+    if (validity === null || uidOf(copy.remoteId, validity) === null) this.markUnlocated(item);
+    else this.noteStored(item, copy);
   }
 
   noteRemoved({ plan, copy }: Item): void {

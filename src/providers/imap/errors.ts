@@ -16,6 +16,7 @@ export function imapError(error: ImapFlowError, server: Server): ApiError {
   }
   if (TEMPORARY_CODES.has(code))
     return unavailable(error.authenticationFailed ? "login" : "busy", `The server cannot do that now: ${said}`);
+  if (code === "TRYCREATE" || code === "NONEXISTENT") return collectionChanged();
   if (error.authenticationFailed) {
     const advice = "Check the username and password. Many providers need an app password.";
     return new ApiError("provider_auth_failed", `${server.host} rejected the login (${said}). ${advice}`);

@@ -26,7 +26,7 @@ export function imapProvider(config: ImapConfig, { since, probeMs }: ProviderSet
     steps: (session: Session, commands: CopyCommands, plans: readonly Plan[]) => Promise<void>,
   ): Promise<Outcome[]> =>
     lanes.main.use(async (session) => {
-      const commands = new CopyCommands(session, config.imap, plans);
+      const commands = new CopyCommands(session, config.imap, surveyed, plans);
       await steps(session, commands, plans);
       return commands.outcomes();
     });

@@ -68,7 +68,7 @@ async function transfer(
   for (const [uid, item] of items) {
     const remoteId = newIds.get(uid);
     if (remoteId !== undefined)
-      commands.noteStored(item, { ...item.copy, collection: destination, mailboxPaths: [destination], remoteId });
+      commands.noteCreated(item, { ...item.copy, collection: destination, mailboxPaths: [destination], remoteId });
     // COPYUID (RFC 4315) names what was copied. With none at all, the server just does not tell.
     else if (newIds.size > 0) commands.markStale(item);
     else commands.markUnlocated(item);

@@ -49,6 +49,11 @@ function collectionOf({ path, status }: ListResponse): RemoteCollection {
   };
 }
 
+export function surveyedUidValidity(surveyed: Survey | undefined, path: string): bigint | null {
+  const [validity] = surveyed?.collections.find((collection) => collection.path === path)?.version?.split(" ") ?? [];
+  return validity ? BigInt(validity) : null;
+}
+
 /** A namespace prefix such as `INBOX.` is the server's spelling, and no level of the tree. */
 function mailboxTree(folders: readonly ListResponse[], prefix: string): RemoteMailbox[] {
   const byPath = new Map(folders.map((folder) => [folder.path, folder]));

@@ -24,7 +24,8 @@ export type PushStep = MessagePush | MailboxPush | { readonly kind: "settled" } 
 export function planPush(tx: Transaction, position: number, looked: boolean): PushStep {
   const mutation = getMutation(tx.db, position);
   if (mutation?.status !== "pending") return { kind: "settled" };
-  if (mutation.push === "in_doubt" && !looked) return { kind: "look" };
+  // A path is all that names a mailbox to the server, and another client may have given it to a different one.
+  if (!looked && (mutation.push === "in_doubt" || isMailboxCommand(mutation.command))) return { kind: "look" };
   const step = isMailboxCommand(mutation.command)
     ? mailboxStep(tx, mutation, planMailbox(tx, mutation, mutation.command))
     : messageStep(tx, mutation);

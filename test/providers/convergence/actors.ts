@@ -93,7 +93,7 @@ export function apiActor({ api, account, model, mailboxIds, newMail, names }) {
   };
 }
 
-export function otherActor({ server, model, newMail, names }) {
+export function otherActor({ server, model, newMail, names, unobserved }) {
   const look = async () => {
     const { folders, messages } = await server.read();
     return { folders: names.map((name) => folders.find((folder) => folder.split(" ")[0] === name)), messages };
@@ -117,6 +117,8 @@ export function otherActor({ server, model, newMail, names }) {
       model.note(subject, "other", CHANGES[kind](keyword));
       for (const folder of own) await server[kind](folder, subject, keyword);
     });
+  /** A folder that changes both its name and its UIDVALIDITY unobserved is a new folder to any client. */
+  const mayChange = (folder, what) => (unobserved.get(folder) ?? unobserved.set(folder, what).get(folder)) === what;
   const onFolder = (act) => (step) => attempt(async () => act((await look()).folders[step.folder], step));
 
   return {
@@ -139,7 +141,7 @@ export function otherActor({ server, model, newMail, names }) {
       await server.append(name, raw);
       model.add(subject, "other", folder);
     }),
-    rename: onFolder((name) => server.renameFolder(name, renamed(name))),
-    renumber: onFolder(async (name) => server.renumber?.(name)),
+    rename: onFolder((name, { folder }) => mayChange(folder, "name") && server.renameFolder(name, renamed(name))),
+    renumber: onFolder((name, { folder }) => mayChange(folder, "numbers") && server.renumber?.(name)),
   };
 }

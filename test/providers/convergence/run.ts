@@ -36,6 +36,7 @@ export async function runSequence(daemon, lab, steps) {
   let catchUp = await snapshotOf(api, account.id);
   const live = await liveReplica(api, account.id, catchUp);
   const ids = new Map((await account.messages()).map(({ subject, id }) => [subject, id]));
+  const unobserved = new Map();
   let offline = false;
 
   const sync = () => expect.poll(async () => (await api.request("POST", `${account.path}/sync`)).status).toBe(200);
@@ -47,6 +48,8 @@ export async function runSequence(daemon, lab, steps) {
       .poll(async () => (await api.get(`${account.path}/mutations`, { status: "pending" })).items)
       .toEqual([]);
     await sync();
+
+    unobserved.clear();
 
     const onServer = await server.read();
     const distinct = Object.entries(onServer.messages).map(([subject, state]) => [
@@ -80,7 +83,7 @@ export async function runSequence(daemon, lab, steps) {
     await expect.poll(live.objects).toEqual(objects);
   }
 
-  const scene = { api, account, server, model, mailboxIds, newMail, names: FOLDERS.slice() };
+  const scene = { api, account, server, model, mailboxIds, newMail, names: FOLDERS, unobserved };
   const actors = {
     api: apiActor(scene),
     other: otherActor(scene),
