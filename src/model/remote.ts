@@ -31,6 +31,8 @@ export type ServerTraits = {
   readonly labels: boolean;
   /** A character that no mailbox name may hold. */
   readonly separator: string | null;
+  /** Submitting a message is known to put a copy of it in Sent. */
+  readonly filesSentCopy?: boolean;
 };
 
 export type Survey = {

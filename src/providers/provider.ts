@@ -8,6 +8,7 @@
  * - `provider_error`: the server refused.
  * - `conflict`: the collection is no longer as the last survey showed it.
  */
+import type { ApiErrorBody } from "../model/error-body.ts";
 import type { ProviderConfig } from "../model/provider-config.ts";
 import type {
   AppendPlan,
@@ -37,6 +38,32 @@ export type WatchListener = {
   readonly onFailure: (error: unknown) => void;
 };
 
+export type Submission = {
+  /** The envelope. A later try of the same message may name fewer recipients than its headers do. */
+  readonly from: string;
+  readonly recipients: readonly string[];
+  /** What the recipients get. It has no Bcc header. */
+  readonly bytes: Uint8Array;
+  /** The same with its Bcc header, for a server that sends a stored message and strips that itself (RFC 8621 7.5). */
+  readonly senderCopy: Uint8Array;
+  /** Such a server keeps it in Drafts until it is accepted, since a copy in Sent is taken as proof of sending. */
+  readonly draftsPath: string | null;
+  readonly sentPath: string | null;
+};
+
+/** The server's answer to a submission. Every recipient that it does not list as refused was accepted. */
+export type Receipt = {
+  /** `provider_unavailable` means that the recipient may be tried again, and any other code that it may not. */
+  readonly refused: readonly { readonly recipient: string; readonly error: ApiErrorBody }[];
+};
+
+/**
+ * Hands a message to the server. It awaits `release` just before the step after which the server may deliver, and
+ * does not take that step if `release` rejects. A server's "no" to the whole message is a receipt that refuses every
+ * recipient. So an error thrown before `release` means that nothing was sent, and one thrown after it that nobody knows.
+ */
+export type Submit = (submission: Submission, release: () => Promise<void>) => Promise<Receipt>;
+
 export type Provider = {
   /** Resolves once the lane has a live, signed-in connection. */
   ready(lane: Lane): Promise<void>;
@@ -59,6 +86,9 @@ export type Provider = {
   /** A plan that removes every mailbox and adds none destroys the message. */
   changeMailboxes(plans: readonly MessagePlan[]): Promise<Outcome[]>;
   append(plans: readonly AppendPlan[], load: (messageId: string) => Promise<Uint8Array>): Promise<Outcome[]>;
+
+  /** Absent where the account cannot send. It is called on a provider of its own, without `ready` or `survey` first. */
+  readonly submit?: Submit;
 
   createMailbox(name: string, parentPath: string | null): Promise<void>;
   renameMailbox(path: string, name: string, parentPath: string | null): Promise<void>;
