@@ -3,15 +3,19 @@ import { isDeepStrictEqual } from "node:util";
 import { ApiError } from "../model/errors.ts";
 import { isLoopbackHost } from "../model/loopback.ts";
 import type { ProviderChange, ProviderConfig, PublicProviderConfig, Server } from "../model/provider-config.ts";
+import { changedJmapConfig, checkSessionUrl, publicJmapConfig } from "./jmap-config.ts";
 
 /** What makes two accounts the same one. */
 export function identityOf(email: string, config: ProviderConfig): string {
+  if (config.kind === "jmap")
+    return JSON.stringify([config.kind, new URL(config.sessionUrl).origin, email]).toLowerCase();
   const parts = config.kind === "local" ? [email] : [config.imap.host, config.imap.port, config.auth.username];
   return JSON.stringify([config.kind, ...parts]).toLowerCase();
 }
 
 export function checkConfig(config: ProviderConfig): void {
-  if (config.kind === "local") return;
+  if (config.kind === "jmap") checkSessionUrl(config.sessionUrl);
+  if (config.kind !== "imap") return;
   for (const server of [config.imap, config.smtp]) if (server) checkServer(server);
 }
 
@@ -42,6 +46,9 @@ export function changedConfig(
       throw new ApiError("invalid_request", "A local account has no server settings.");
     return { kind };
   }
+  if (kind === "jmap") return changedJmapConfig(old, fields);
+  if (change.sessionUrl !== undefined || (change.auth && "token" in change.auth))
+    throw new ApiError("invalid_request", '"sessionUrl" and "token" are for JMAP accounts.');
   const before = readIfPossible(old, change);
   const imap = change.imap ?? before?.imap;
   const smtp = change.smtp === undefined ? before?.smtp : (change.smtp ?? undefined);
@@ -69,6 +76,7 @@ function readIfPossible(
 
 export function publicConfig(config: ProviderConfig): PublicProviderConfig {
   if (config.kind === "local") return config;
+  if (config.kind === "jmap") return publicJmapConfig(config);
   const withoutAuth = ({ host, port, security, certificate }: Server): Server => ({
     host,
     port,

@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { ApiErrorBody } from "./error-body.ts";
-import { ProviderChange, ProviderConfig, PublicProviderConfig } from "./provider-config.ts";
+import { ProviderChange, ProviderConfig, ProviderKind, PublicProviderConfig } from "./provider-config.ts";
 import { described, Id, Name, named, nullable, strict } from "./schema.ts";
 
 export const AccountState = named(
@@ -10,7 +10,7 @@ export const AccountState = named(
     id: Id,
     name: Type.String(),
     email: Type.String(),
-    provider: strict({ kind: Type.Enum(["imap", "local"]) }),
+    provider: strict({ kind: ProviderKind }),
     status: strict({
       state: described(
         "`idle` means that all the account's mail is listed and indexed.",

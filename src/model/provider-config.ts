@@ -30,10 +30,29 @@ const SmtpServer = named(
 const ImapConfig = strict({ kind: Type.Literal("imap"), imap: Server, smtp: Type.Optional(SmtpServer), auth: Auth });
 export type ImapConfig = Static<typeof ImapConfig>;
 
+const SessionUrl = described(
+  "The JMAP session resource. HTTPS, or HTTP to a loopback host.",
+  Type.String({ minLength: 1, maxLength: 2048 }),
+);
+
+const JmapAuth = named(
+  "JmapAuth",
+  "How to sign in to a JMAP server: a username and password, or an API token.",
+  Type.Union([
+    strict({ username: Credential, password: Credential }),
+    strict({ token: Type.String({ maxLength: 8192, pattern: "^[!-~]+$" }) }),
+  ]),
+);
+
+const JmapConfig = strict({ kind: Type.Literal("jmap"), sessionUrl: SessionUrl, auth: JmapAuth });
+export type JmapConfig = Static<typeof JmapConfig>;
+
+export const ProviderKind = Type.Enum(["imap", "jmap", "local"]);
+
 export const ProviderConfig = named(
   "ProviderConfig",
   "The server behind an account. A `local` account holds imported mail and has none.",
-  Type.Union([ImapConfig, strict({ kind: Type.Literal("local") })]),
+  Type.Union([ImapConfig, JmapConfig, strict({ kind: Type.Literal("local") })]),
 );
 export type ProviderConfig = Static<typeof ProviderConfig>;
 
@@ -41,18 +60,20 @@ export const ProviderChange = named(
   "ProviderChange",
   "Connection settings to replace. A changed server needs `auth` again.",
   strict({
-    kind: Type.Optional(Type.Enum(["imap", "local"])),
+    kind: Type.Optional(ProviderKind),
     imap: Type.Optional(Server),
     smtp: Type.Optional(nullable(SmtpServer)),
-    auth: Type.Optional(Auth),
+    sessionUrl: Type.Optional(SessionUrl),
+    auth: Type.Optional(Type.Union([Auth, JmapAuth])),
   }),
 );
 export type ProviderChange = Static<typeof ProviderChange>;
 
 export const PublicProviderConfig = strict({
-  kind: Type.Enum(["imap", "local"]),
+  kind: ProviderKind,
   username: Type.Optional(Type.String()),
   imap: Type.Optional(Server),
   smtp: Type.Optional(Server),
+  sessionUrl: Type.Optional(Type.String()),
 });
 export type PublicProviderConfig = Static<typeof PublicProviderConfig>;

@@ -1006,10 +1006,11 @@ export interface components {
             enabled: boolean;
             provider: {
                 /** @enum {string} */
-                kind: "imap" | "local";
+                kind: "imap" | "jmap" | "local";
                 username?: string;
                 imap?: components["schemas"]["Server"];
                 smtp?: components["schemas"]["Server"];
+                sessionUrl?: string;
             };
             sync: components["schemas"]["SyncScope"];
         };
@@ -1023,7 +1024,7 @@ export interface components {
             email: string;
             provider: {
                 /** @enum {string} */
-                kind: "imap" | "local";
+                kind: "imap" | "jmap" | "local";
             };
             status: {
                 /**
@@ -1192,6 +1193,16 @@ export interface components {
          * @description A fact, stored in the transaction of the change that it states.
          */
         DomainEvent: components["schemas"]["MessageChangedEvent"] | components["schemas"]["MailboxChangedEvent"] | components["schemas"]["AccountChangedEvent"] | components["schemas"]["SmartMailboxChangedEvent"] | components["schemas"]["SettingsChangedEvent"] | components["schemas"]["MutationSettledEvent"] | components["schemas"]["SyncCompletedEvent"];
+        /**
+         * JmapAuth
+         * @description How to sign in to a JMAP server: a username and password, or an API token.
+         */
+        JmapAuth: {
+            username: string;
+            password: string;
+        } | {
+            token: string;
+        };
         /**
          * MailboxChangeAssertion
          * @description An object before and after a change.
@@ -1428,10 +1439,12 @@ export interface components {
          */
         ProviderChange: {
             /** @enum {string} */
-            kind?: "imap" | "local";
+            kind?: "imap" | "jmap" | "local";
             imap?: components["schemas"]["Server"];
             smtp?: components["schemas"]["SmtpServer"] | null;
-            auth?: components["schemas"]["Auth"];
+            /** @description The JMAP session resource. HTTPS, or HTTP to a loopback host. */
+            sessionUrl?: string;
+            auth?: components["schemas"]["Auth"] | components["schemas"]["JmapAuth"];
         };
         /**
          * ProviderConfig
@@ -1443,6 +1456,12 @@ export interface components {
             imap: components["schemas"]["Server"];
             smtp?: components["schemas"]["SmtpServer"];
             auth: components["schemas"]["Auth"];
+        } | {
+            /** @constant */
+            kind: "jmap";
+            /** @description The JMAP session resource. HTTPS, or HTTP to a loopback host. */
+            sessionUrl: string;
+            auth: components["schemas"]["JmapAuth"];
         } | {
             /** @constant */
             kind: "local";
