@@ -2,11 +2,11 @@
 // needs no system users of its own; its processes and its folder go when it is stopped or the test run dies.
 import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { configFiles, type DovecotOptions, type Owner, type Ports } from "./dovecot-config.ts";
 import { type DovecotPrograms, placeDovecot } from "./dovecot-programs.ts";
+import { asRoot, findOwner, handOver, serverFolder } from "./owner.ts";
 import { program } from "./packages.ts";
 import { freePort, removeAtExit, spawnTethered, type Tethered, whenReady } from "./processes.ts";
 
@@ -29,12 +29,9 @@ export type Dovecot = Ports & {
   stop(): Promise<void>;
 };
 
-const asRoot = process.getuid?.() === 0;
-
 export async function startDovecot(options: DovecotOptions = {}): Promise<Dovecot> {
   const owner = findOwner();
-  // Root's own temporary folder may be closed to nobody.
-  const dir = mkdtempSync(join(asRoot ? "/tmp" : tmpdir(), "dovecot-"));
+  const dir = serverFolder("dovecot");
   const folder = removeAtExit(dir);
   for (const name of ["run", "state", "mail", "passwords"]) mkdirSync(join(dir, name));
   const programs = await placeDovecot(join(dir, "run"), asRoot);
@@ -105,15 +102,6 @@ async function launch(
 
 function loginName(username: string): string {
   return username.replace(/@.*/, "").toLowerCase();
-}
-
-function findOwner(): Owner {
-  const id = (flag: string): string => execFileSync("id", asRoot ? [flag, "nobody"] : [flag], { encoding: "utf8" });
-  return { uid: Number(id("-u")), gid: Number(id("-g")), user: id("-un").trim(), group: id("-gn").trim() };
-}
-
-function handOver(owner: Owner, path: string): void {
-  if (asRoot) execFileSync("chown", ["-hR", `${owner.uid}:${owner.gid}`, path]);
 }
 
 async function makeCertificate(dir: string): Promise<string> {

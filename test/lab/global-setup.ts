@@ -1,6 +1,8 @@
+import { fetchCyrus } from "./cyrus.ts";
 import { fetchDovecot } from "./dovecot-programs.ts";
 
 /** Fetches the servers once, before test files run side by side. */
 export async function setup(): Promise<void> {
   await fetchDovecot();
+  await fetchCyrus();
 }

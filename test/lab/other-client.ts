@@ -32,7 +32,10 @@ export type OtherClient = {
 
 const BY_UID = { uid: true };
 
-export function otherClient(server: { readonly imapPort: number }, user: LabUser): OtherClient {
+export function otherClient(
+  server: { readonly imapPort: number },
+  user: Omit<LabUser, "maildir"> & Partial<LabUser>,
+): OtherClient {
   async function session<T>(work: (imap: ImapFlow) => Promise<T>): Promise<T> {
     const imap = new ImapFlow({
       host: "127.0.0.1",
@@ -89,10 +92,12 @@ export function otherClient(server: { readonly imapPort: number }, user: LabUser
     renameFolder: (folder, newName) => change(folder, (imap) => imap.mailboxRename(folder, newName)),
     deleteFolder: (folder) => change(folder, (imap) => imap.mailboxDelete(folder)),
     async renumber(folder: string): Promise<void> {
+      const { maildir } = user;
+      if (!maildir) throw new Error("Only a Maildir folder can be renumbered");
       const open = (): Promise<bigint> =>
         session(async (imap) => (await imap.mailboxOpen(folder, { readOnly: true })).uidValidity);
       const before = await open();
-      await renumberMaildirFolder(user.maildir, Number(before));
+      await renumberMaildirFolder(maildir, Number(before));
       if ((await open()) === before) throw new Error(`Dovecot kept the UIDVALIDITY of ${folder}`);
     },
     contents: (options) =>
