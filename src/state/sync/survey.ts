@@ -98,12 +98,15 @@ function recordCollections(
   mailboxAt: (path: string) => { mailboxId: string | null; excluded: boolean; known: boolean },
 ): void {
   const unmatched = new Map(syncedCollections(tx.db, account.id).map((row) => [row.mailboxId ?? row.path, row]));
+  // Their mail is here already, and must not be dropped before it has been looked for in the new listing.
+  const relisted = new Set(collectionsOf(tx.db, account.id).map(({ mailboxId }) => mailboxId));
   for (const { path } of survey.collections) {
     const { mailboxId, excluded, known } = mailboxAt(path);
     if (excluded) continue;
     const row = unmatched.get(mailboxId ?? path);
     unmatched.delete(mailboxId ?? path);
-    if (!row) insertCollection(tx.db, account.id, path, mailboxId, known || account.syncedAt === null);
+    const isOldMail = (known || account.syncedAt === null) && !relisted.has(mailboxId);
+    if (!row) insertCollection(tx.db, account.id, path, mailboxId, isOldMail);
     else if (row.path !== path) setCollectionPath(tx.db, row.id, path);
   }
   for (const { id } of unmatched.values()) {
