@@ -10,10 +10,10 @@ export function localAccount() {
   return { email: `${randomUUID()}@lab.test`, provider: { kind: "local" } };
 }
 
-/** Adds the account and waits until it is idle. */
-export async function addAccount(api, newAccount) {
+/** Adds the account and, by default, waits until it is idle. */
+export async function addAccount(api, newAccount, { wait = true } = {}) {
   const account = accountHandle(api, (await api.post("/accounts", newAccount)).id);
-  await account.reach("idle");
+  if (wait) await account.reach("idle");
   return account;
 }
 
