@@ -49,7 +49,10 @@ export class Feed {
       if (reader.finite) await rm(path, { force: true }).catch(() => {});
     };
     try {
-      reader.stream = new FrameStream(await this.#source(grant, request, path)).once("close", release);
+      reader.stream = new FrameStream(await this.#source(await this.#viewer(grant, request), request, path)).once(
+        "close",
+        release,
+      );
       if (reader.ended) reader.stream.cutShort();
       return reader.stream;
     } catch (error) {
@@ -78,6 +81,11 @@ export class Feed {
     const reader = { grant, finite };
     this.#readers.add(reader);
     return reader;
+  }
+
+  async #viewer(grant: Grant, request: StreamRequest): Promise<Grant> {
+    if (grant.mailboxId === null || request.mode === "snapshot" || request.afterSeq === undefined) return grant;
+    return { ...grant, formerMail: await this.#state.scan.formerMailOf(grant, request.afterSeq) };
   }
 
   async #source(grant: Grant, request: StreamRequest, path: string): Promise<FrameSource> {

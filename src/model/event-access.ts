@@ -7,7 +7,7 @@ type TopicAccess = (grant: Grant, event: LoggedEvent) => LoggedEvent | null;
 
 /** Each topic's authorization entry: a token gets only what it could read over HTTP. */
 const topicAccess: Record<Topic, TopicAccess> = {
-  "message.changed": (grant, event) => (concernsMail(event, grant.mailboxId, grant.messageId) ? event : null),
+  "message.changed": assertionFor,
   "mailbox.changed": (grant, event) => redacted<"mailbox.changed">(grant, event, mailboxFor),
   "account.changed": (grant, event) => redacted<"account.changed">(grant, event, accountFor),
   "smartMailbox.changed": (grant, event) => (isMailScoped(grant) ? null : event),
@@ -38,6 +38,21 @@ export function passesFilter(filter: EventFilter, event: LoggedEvent): boolean {
 function concernsMail(event: LoggedEvent, mailboxId: string | null, messageId: string | null): boolean {
   if (messageId !== null && event.subject !== messageId) return false;
   return mailboxId === null || (event.mailboxIds ?? "").split(" ").includes(mailboxId);
+}
+
+/** Of a side outside the token's mailbox it learns only where the message is, not what was done to it there. */
+function assertionFor({ mailboxId, messageId, formerMail }: Grant, event: LoggedEvent): LoggedEvent | null {
+  if (!concernsMail(event, mailboxId, messageId) || event.seq <= (formerMail?.get(event.subject) ?? 0)) return null;
+  if (mailboxId === null) return event;
+  const change = JSON.parse(event.payload) as PayloadOf<"message.changed">;
+  const inside = [change.before, change.after].find((side) => side?.mailboxIds.includes(mailboxId));
+  if (!inside) return null;
+  const [before, after] = [change.before, change.after].map((side) =>
+    side === null || side.mailboxIds.includes(mailboxId)
+      ? side
+      : { ...inside, mailboxIds: side.mailboxIds, conversation: side.conversation },
+  );
+  return { ...event, payload: JSON.stringify({ ...change, before, after }) };
 }
 
 type StateOf<Name extends "mailbox.changed" | "account.changed"> = NonNullable<PayloadOf<Name>["after"]>;

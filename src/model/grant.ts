@@ -23,6 +23,8 @@ export type Grant = Scope & {
   readonly holder: string;
   /** The one account that the account, mailbox or message caveat leaves. */
   readonly homeAccountId: string | null;
+  /** On a stream with a backlog: each message that left the token's mailbox before its minting, and at which `seq`. */
+  readonly formerMail?: ReadonlyMap<string, number>;
 };
 
 export const UNLIMITED: Scope = {

@@ -4,6 +4,7 @@ export { wantedCopies } from "../store/copies.ts";
 export { headSeq } from "../store/events.ts";
 export { countPendingMutations, firstPendingMutation } from "../store/mutations.ts";
 export { listAudit } from "./access/audit.ts";
+export { formerMailOf } from "./access/former-mail.ts";
 export { passesMessageGate } from "./access/gate.ts";
 export { describeGrant, grantOf, listTokens } from "./access/tokens.ts";
 export { accountState, listAccounts } from "./accounts.ts";

@@ -41,6 +41,26 @@ export function eventsAfter(db: Database, seq: number): IterableIterator<LoggedE
   return db.iterate(`SELECT ${COLUMNS} FROM events WHERE seq > ? ORDER BY seq`, seq);
 }
 
+/** The messages that were out of the mailbox at `time` and in it earlier, each with the event in which it left. */
+export function lastDepartures(
+  db: Database,
+  mailboxId: string,
+  afterSeq: number,
+  time: number,
+): Pick<LoggedEvent, "subject" | "seq">[] {
+  // Beside max(), SQLite takes a bare column from the row that has the maximum.
+  return db.all(
+    `SELECT subject, seq FROM (
+       SELECT subject, max(seq) AS seq, payload ->> '$.after.mailboxIds' AS remaining FROM events
+       WHERE seq > ? AND occurred_at <= ? AND topic = 'message.changed' AND instr(mailbox_ids, ?) > 0 GROUP BY subject
+     ) WHERE instr(coalesce(remaining, ''), ?) = 0`,
+    afterSeq,
+    time,
+    mailboxId,
+    mailboxId,
+  );
+}
+
 export function getEvent(db: Database, seq: number): LoggedEvent | undefined {
   return db.get(`SELECT ${COLUMNS} FROM events WHERE seq = ?`, seq);
 }
