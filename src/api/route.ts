@@ -12,6 +12,7 @@ type ParameterNames<Path extends string> = Path extends `${string}{${infer Name}
 export type RouteRequest<Params = Record<string, string>, Query = unknown, Body = unknown> = {
   readonly runtime: Runtime;
   readonly grant: Grant;
+  readonly requestId: string;
   readonly params: Params;
   readonly query: Query;
   readonly body: Body;

@@ -4,7 +4,8 @@ import Type from "typebox";
 import { OWNER } from "../model/grant.ts";
 import { strict } from "../model/schema.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
-import { authorizationMap, type PerimeterOptions, perimeter } from "./perimeter/index.ts";
+import { audit } from "./audit.ts";
+import { authenticate, authorizationMap, type PerimeterOptions, perimeter } from "./perimeter/index.ts";
 import type { Route, RouteRequest } from "./route.ts";
 import { validator } from "./validate.ts";
 
@@ -16,8 +17,12 @@ const NOBODY = { ...OWNER, actions: [] };
 export function v1Router(runtime: Runtime, options: PerimeterOptions, routes: readonly Route[]): FastifyPluginAsync {
   return async (app) => {
     app.addHook("onRequest", perimeter(runtime, options, authorizationMap(routes)));
+    // A body can be slow to come, and its token can expire or be revoked meanwhile.
+    app.addHook("preHandler", async (request) => {
+      if (request.grant && request.method !== "GET") await authenticate(runtime, options, request);
+    });
     app.addHook("onSend", (request, reply, _, done) => {
-      audit(runtime, request, reply);
+      auditRequest(runtime, request, reply);
       done();
     });
     acceptEmptyJson(app);
@@ -34,6 +39,8 @@ export function v1Router(runtime: Runtime, options: PerimeterOptions, routes: re
       }
     }
     for (const url of ["/", "/*"]) app.all(url, { config: { unknownPath: true } }, () => undefined);
+    // A method that Fastify does not route, such as PROPFIND, must meet this scope's hooks too.
+    app.setNotFoundHandler(() => undefined);
   };
 }
 
@@ -64,6 +71,7 @@ function addRoute(app: FastifyInstance, runtime: Runtime, route: Route): void {
       return answer(route, reply, {
         runtime,
         grant: request.grant ?? NOBODY,
+        requestId: request.id,
         params: request.params as Record<string, string>,
         query: checkQuery(query),
         body: route.upload ? request.body : checkBody(request.body === undefined ? {} : request.body),
@@ -89,17 +97,10 @@ async function answer(route: Route, reply: FastifyReply, request: RouteRequest):
   return reply.status(route.status ?? 200).send(result);
 }
 
-const MAX_AUDITED_ID = 64;
-
-function audit(runtime: Runtime, request: FastifyRequest, reply: FastifyReply): void {
-  if (!request.grant) return;
+function auditRequest(runtime: Runtime, request: FastifyRequest, { statusCode: status }: FastifyReply): void {
+  const { grant, errorCode, id: requestId } = request;
+  if (!grant) return;
   const { declared } = request.routeOptions.config;
-  const ids = declared ? Object.entries(request.params as Record<string, string>) : [];
-  runtime.recordRequest(request.grant, {
-    operationId: declared?.operationId ?? "unknown",
-    resource: Object.fromEntries(ids.map(([name, id]) => [name, id.slice(0, MAX_AUDITED_ID)])),
-    status: reply.statusCode,
-    errorCode: request.errorCode,
-    requestId: request.id,
-  });
+  const params = declared ? (request.params as Record<string, string>) : {};
+  audit({ runtime, grant, params, requestId }, { operationId: declared?.operationId ?? "unknown", status, errorCode });
 }

@@ -26,7 +26,7 @@ export function validator(schema: TSchema, noun: keyof typeof COMPILERS): Valida
     if (quick.compile(schema)(value)) return value;
     const explain = thorough.compile(schema);
     explain(value);
-    throw refusal(likeliestErrors(explain.errors ?? []), noun);
+    throw refusal(explain.errors ?? [], noun);
   };
 }
 
@@ -50,13 +50,21 @@ function likeliestErrors(errors: readonly ErrorObject[]): ErrorObject[] {
   return kept;
 }
 
-function refusal(errors: readonly ErrorObject[], noun: string): ApiError {
-  // A misspelt name is also a missing one, and the misspelling is the cause.
+/** The values that a field can have in any of a union's alternatives. */
+function constantsAt(errors: readonly ErrorObject[], { instancePath }: ErrorObject): unknown[] {
+  const rivals = errors.filter((error) => error.keyword === "const" && error.instancePath === instancePath);
+  return [...new Set(rivals.map(({ params }) => params.allowedValue))];
+}
+
+function refusal(all: readonly ErrorObject[], noun: string): ApiError {
+  const errors = likeliestErrors(all);
+  // An unknown kind makes every other field look wrong, and a misspelt name is also a missing one.
   const error =
-    errors.find(({ keyword }) => keyword === "additionalProperties") ??
     errors.find(({ keyword }) => keyword === "const") ??
+    errors.find(({ keyword }) => keyword === "additionalProperties") ??
     errors[0];
-  const { additionalProperty, missingProperty, allowedValues } = error?.params ?? {};
+  const { additionalProperty, missingProperty } = error?.params ?? {};
+  const allowedValues = error?.keyword === "const" ? constantsAt(all, error) : error?.params.allowedValues;
   const field = [...(error?.instancePath.split("/").slice(1) ?? []), additionalProperty ?? missingProperty]
     .filter((part) => part !== undefined)
     .join(".");
@@ -65,7 +73,6 @@ function refusal(errors: readonly ErrorObject[], noun: string): ApiError {
   if (missingProperty !== undefined) return invalid(`The ${noun} "${field}" is required.`);
   const subject = field === "" ? "The body" : `The ${noun} "${field}"`;
   if (allowedValues) return invalid(`${subject} must be one of: ${(allowedValues as string[]).join(", ")}.`);
-  if (error?.keyword === "pattern" || error?.keyword === "const")
-    return invalid(`${subject} has a value that is not allowed.`);
+  if (error?.keyword === "pattern") return invalid(`${subject} has a value that is not allowed.`);
   return invalid(`${subject} ${error?.message ?? "is not valid"}.`);
 }

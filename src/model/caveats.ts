@@ -2,14 +2,25 @@ import { ApiError } from "./errors.ts";
 import { ACTIONS, type Action, type Scope, UNLIMITED } from "./grant.ts";
 import type { Caveats } from "./token.ts";
 
+const FORMS: Record<keyof Caveats, string> = {
+  actions: `a list drawn from ${ACTIONS.join(", ")}`,
+  accountId: "an id",
+  mailboxId: "an id",
+  messageId: "an id",
+  query: "a search that is not blank",
+  recipients: "a list of addresses and domains, such as me@example.org or @example.org",
+  expiresAt: "an RFC 3339 instant, such as 2030-01-31T18:00:00Z",
+};
+
 /** A caveat is `name = value`, with the value in JSON. */
 export function encodeCaveats(caveats: Caveats): string[] {
   return Object.entries(caveats)
     .filter(([, value]) => value !== undefined)
     .map(([name, value]) => {
       const caveat = `${name} = ${JSON.stringify(value)}`;
-      if (narrow(UNLIMITED, caveat) === null) throw new ApiError("invalid_request", `"${name}" is not a valid caveat.`);
-      return caveat;
+      if (narrow(UNLIMITED, caveat) !== null) return caveat;
+      const fault = Object.hasOwn(FORMS, name) ? `must be ${FORMS[name as keyof Caveats]}` : "does not exist";
+      throw new ApiError("invalid_request", `The caveat "${name}" ${fault}.`, { field: name });
     });
 }
 

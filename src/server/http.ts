@@ -40,7 +40,8 @@ export async function createHttpServer(
   log: FastifyBaseLogger,
 ): Promise<FastifyInstance> {
   const admit = (request: FastifyRequest, reply: FastifyReply): void => {
-    reply.headers(SECURITY_HEADERS).header("x-request-id", request.id);
+    trace(api, request, reply);
+    reply.headers(SECURITY_HEADERS);
     checkHost(options, request.raw);
   };
   const app = Fastify({
@@ -61,20 +62,12 @@ export async function createHttpServer(
   });
   decorateRequests(app);
   app.setErrorHandler((error, _, reply) => sendError(reply, error));
-  app.setNotFoundHandler((_, reply) => sendError(reply, notFound("path")));
+  app.setNotFoundHandler((request, reply) =>
+    isPage(request) ? reply.sendFile("index.html") : sendError(reply, notFound("path")),
+  );
 
   if (options.allowedOrigins.length > 0) await allowOrigins(app, options);
   app.addHook("onRequest", async (request, reply) => admit(request, reply));
-  app.addHook("onResponse", (request, reply, done) => {
-    const operation = request.routeOptions.config.declared?.operationId ?? "other";
-    const { statusCode: status, elapsedTime } = reply;
-    api.metrics.observeRequest(operation, status, elapsedTime);
-    request.log.info(
-      { method: request.method, operation, status, tokenId: request.grant?.tokenId, ms: Math.round(elapsedTime) },
-      "request",
-    );
-    done();
-  });
 
   await app.register(v1Router(runtime, options, api.routes), { prefix: "/v1" });
   await app.register(swagger, {
@@ -88,6 +81,24 @@ export async function createHttpServer(
   });
   await app.register(staticFiles, { root: PUBLIC_FILES, cacheControl: false });
   return app;
+}
+
+/** One line for each request, also for a stream that its reader ends. It holds nothing that the caller wrote. */
+function trace({ metrics }: Api, request: FastifyRequest, reply: FastifyReply): void {
+  const start = performance.now();
+  reply.header("x-request-id", request.id).raw.once("close", () => {
+    const operation = request.routeOptions.config?.declared?.operationId ?? "other";
+    const status = reply.statusCode;
+    const elapsed = performance.now() - start;
+    metrics.observeRequest(operation, status, elapsed);
+    const { method, grant } = request;
+    request.log.info({ method, operation, status, tokenId: grant?.tokenId, ms: Math.round(elapsed) }, "request");
+  });
+}
+
+/** A path that the web app answers for: outside `/v1`, and not a missing file. */
+function isPage({ method, url }: FastifyRequest): boolean {
+  return (method === "GET" || method === "HEAD") && !/^\/+v1\b|^[^?]*\./i.test(url);
 }
 
 /** A preflight is answered before the Host check runs, so a foreign Host turns CORS off and falls through to it. */

@@ -1,11 +1,37 @@
-import type { TSchema } from "typebox";
+import Type, { type TSchema } from "typebox";
 import { ApiErrorBody } from "../../model/error-body.ts";
 import { DomainEvent } from "../../model/events.ts";
-import { Id, strict } from "../../model/schema.ts";
+import { ConversationPage, MessagePage } from "../../model/page.ts";
+import { Id, named, strict } from "../../model/schema.ts";
 import { Caveats } from "../../model/token.ts";
 import { STATUS_OF_CODE } from "../errors.ts";
+import { ACCOUNT, ATTACHMENTS, MAILBOX, MESSAGE, mutationOf, SMART_MAILBOX } from "../examples.ts";
 import { pathParameters, type Route, type RouteGroup } from "../route.ts";
 import { API_INFO, BEARER, Components } from "./components.ts";
+
+const QueryPage = named(
+  "QueryPage",
+  "The exact answer to one `QueryScope`, evaluated by the server as of event `seq`.",
+  Type.Union([MessagePage, ConversationPage]),
+);
+
+/** By the path segment before the id. */
+const EXAMPLE_IDS: Readonly<Record<string, string | undefined>> = {
+  accounts: ACCOUNT.id,
+  mailboxes: MAILBOX.id,
+  messages: MESSAGE.id,
+  drafts: MESSAGE.id,
+  attachments: ATTACHMENTS[0]?.id,
+  conversations: MESSAGE.conversation.conversationId,
+  mutations: mutationOf("move").clientMutationId,
+  "smart-mailboxes": SMART_MAILBOX.id,
+};
+
+function exampleId(path: string, name: string): string {
+  const segments = path.split("/");
+  const collection = segments[segments.indexOf(`{${name}}`) - 1] ?? "";
+  return EXAMPLE_IDS[collection] ?? `${collection.charAt(0)}_0hpn2k7e5f2`;
+}
 
 export function openApiDocument(groups: readonly RouteGroup[]): object {
   const components = new Components();
@@ -17,11 +43,11 @@ export function openApiDocument(groups: readonly RouteGroup[]): object {
     }
   }
   // No route takes or returns these as JSON, but clients need their types.
-  for (const schema of [DomainEvent, Caveats]) components.refer(schema);
+  for (const schema of [DomainEvent, Caveats, QueryPage]) components.refer(schema);
   const codes = Object.entries(STATUS_OF_CODE).map(([code, status]) => `${status} \`${code}\``);
   const error = {
     description: `An error: ${codes.join(", ")}.`,
-    content: { "application/json": { schema: components.refer(ApiErrorBody) } },
+    content: jsonContent(ApiErrorBody, { code: "not_found", message: "There is no such message." }, components),
   };
   return {
     openapi: "3.1.0",
@@ -38,7 +64,13 @@ function operationOf(route: Route, tag: string, components: Components): object 
   const { operationId, summary, description, access, query = {} } = route;
   const required: readonly string[] = strict(query).required ?? [];
   const parameters = [
-    ...pathParameters(route.path).map((name) => ({ name, in: "path", required: true, schema: components.refer(Id) })),
+    ...pathParameters(route.path).map((name) => ({
+      name,
+      in: "path",
+      required: true,
+      schema: components.refer(Id),
+      example: exampleId(route.path, name),
+    })),
     ...Object.entries(query).map(([name, schema]) => {
       const { description } = schema as { description?: string };
       return { name, in: "query", required: required.includes(name), description, schema: components.refer(schema) };

@@ -29,16 +29,21 @@ export function perimeter(
     if (declared?.access === "exempt") return;
     checkOrigin(options, request.raw);
     const grant = await authenticate(runtime, options, request);
-    if (unknownPath) throw notFound("route");
+    if (unknownPath || request.is404) throw notFound("route");
     await authorize(runtime, grant, declared && map.get(operationKey(declared)), request as Attempt);
   };
 }
 
-async function authenticate(runtime: Runtime, { noAuth }: PerimeterOptions, request: FastifyRequest): Promise<Grant> {
+/** Check 4. */
+export async function authenticate(
+  runtime: Runtime,
+  { noAuth }: PerimeterOptions,
+  request: FastifyRequest,
+): Promise<Grant> {
   const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
   // A valid token keeps its limits even where none is needed.
   const grant = (token === undefined ? null : await runtime.authenticate(token)) ?? (noAuth ? OWNER : null);
-  request.grant = grant;
+  request.grant ??= grant;
   if (!grant) {
     const advice = 'Send "Authorization: Bearer TOKEN". The first token is in the file admin-token in the data folder.';
     throw new ApiError("unauthorized", token === undefined ? advice : "The token is not valid, or has been revoked.");

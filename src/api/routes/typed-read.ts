@@ -1,7 +1,9 @@
 import Type from "typebox";
 import { ApiErrorBody } from "../../model/error-body.ts";
-import { ApiError, toErrorBody } from "../../model/errors.ts";
+import { ApiError, type ErrorCode, toErrorBody } from "../../model/errors.ts";
 import { Id, Seq, strict } from "../../model/schema.ts";
+import { audit } from "../audit.ts";
+import { STATUS_OF_CODE } from "../errors.ts";
 import { ACCOUNT, listWith, MAILBOX, SEQ } from "../examples.ts";
 import { ANY_MAIL, authorize } from "../perimeter/access.ts";
 import { authorizationMap } from "../perimeter/index.ts";
@@ -10,10 +12,11 @@ import { validator } from "../validate.ts";
 
 const MAX_CALLS = 50;
 
+type Outcome = { result: unknown } | { error: ApiErrorBody };
 type Call = (
   request: Omit<RouteRequest, "params" | "query" | "body">,
   args: Record<string, unknown>,
-) => Promise<unknown>;
+) => Promise<Outcome>;
 
 /** A local route as a call: its path and query parameters together are the arguments. */
 function callOf(target: Route): Call {
@@ -24,11 +27,22 @@ function callOf(target: Route): Call {
   );
   const access = authorizationMap([target]).get(operationKey(target));
   return async (request, args) => {
-    checkArgs(args);
-    const params = Object.fromEntries(names.map((name) => [name, String(args[name])]));
+    const given = names.filter((name) => typeof args[name] === "string");
+    const params = Object.fromEntries(given.map((name) => [name, String(args[name])]));
     const query = Object.fromEntries(Object.entries(args).filter(([name]) => !names.includes(name)));
-    await authorize(request.runtime, request.grant, access, { params, query });
-    return target.handle({ ...request, params, query, body: {} });
+    const record = (status: number, errorCode: ErrorCode | null): void =>
+      audit({ ...request, params }, { operationId: target.operationId, status, errorCode });
+    try {
+      checkArgs(args);
+      await authorize(request.runtime, request.grant, access, { params, query });
+      const result = await target.handle({ ...request, params, query, body: {} });
+      record(200, null);
+      return { result };
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      record(STATUS_OF_CODE[error.code], error.code);
+      return { error: toErrorBody(error) };
+    }
   };
 }
 
@@ -57,16 +71,12 @@ export function typedReadRoutes(routes: readonly Route[]): RouteGroup {
       results: Type.Array(Type.Union([strict({ id, result: Type.Unknown() }), strict({ id, error: ApiErrorBody })])),
     }),
     example: { seq: SEQ, results: [{ id: "folders", result: listWith(MAILBOX) }] },
-    handle: ({ runtime: outer, grant, body }) =>
+    handle: ({ runtime: outer, grant, requestId, body }) =>
       outer.consistently(async (runtime, seq) => {
         const results = [];
         for (const { id, op, args = {} } of body.calls) {
-          try {
-            results.push({ id, result: await calls.get(op)?.({ runtime, grant, headers: {} }, args) });
-          } catch (error) {
-            if (!(error instanceof ApiError)) throw error;
-            results.push({ id, error: toErrorBody(error) });
-          }
+          const outcome = await calls.get(op)?.({ runtime, grant, requestId, headers: {} }, args);
+          if (outcome) results.push({ id, ...outcome });
         }
         return { seq, results };
       }),

@@ -1467,6 +1467,11 @@ export interface components {
             kind: "local";
         };
         /**
+         * QueryPage
+         * @description The exact answer to one `QueryScope`, evaluated by the server as of event `seq`.
+         */
+        QueryPage: components["schemas"]["MessagePage"] | components["schemas"]["ConversationPage"];
+        /**
          * QueryScope
          * @description The question that a page answers, with its filters and sort normalized.
          */
@@ -1687,6 +1692,12 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
+                /**
+                 * @example {
+                 *       "code": "not_found",
+                 *       "message": "There is no such message."
+                 *     }
+                 */
                 "application/json": components["schemas"]["ApiErrorBody"];
             };
         };
@@ -1807,6 +1818,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -1845,6 +1857,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -1866,6 +1879,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -1913,6 +1927,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -1951,6 +1966,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -1989,6 +2005,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -2027,6 +2044,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -2070,6 +2088,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -2125,7 +2144,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example b_0hpn2k4y1a0 */
                 mailboxId: string;
             };
             cookie?: never;
@@ -2161,7 +2182,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example b_0hpn2k4y1a0 */
                 mailboxId: string;
             };
             cookie?: never;
@@ -2219,7 +2242,9 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example b_0hpn2k4y1a0 */
                 mailboxId: string;
             };
             cookie?: never;
@@ -2286,6 +2311,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -2361,7 +2387,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -2443,7 +2471,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -2515,7 +2545,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -2544,8 +2576,11 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
+                /** @example 1 */
                 attachmentId: string;
             };
             cookie?: never;
@@ -2854,6 +2889,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example c_0hpn2k5b9z5 */
                 id: string;
             };
             cookie?: never;
@@ -2968,6 +3004,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example c_0hpn2k5b9z5 */
                 id: string;
             };
             cookie?: never;
@@ -3133,6 +3170,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example s_0hpn2k6c3d8 */
                 id: string;
             };
             cookie?: never;
@@ -3165,6 +3203,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example s_0hpn2k6c3d8 */
                 id: string;
             };
             cookie?: never;
@@ -3186,6 +3225,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example s_0hpn2k6c3d8 */
                 id: string;
             };
             cookie?: never;
@@ -3246,6 +3286,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example s_0hpn2k6c3d8 */
                 id: string;
             };
             cookie?: never;
@@ -3321,7 +3362,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -3374,6 +3417,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -3433,7 +3477,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -3484,6 +3530,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -3541,7 +3588,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -3593,6 +3642,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -3651,7 +3701,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example m_0hpn2k5b9z4 */
                 messageId: string;
             };
             cookie?: never;
@@ -3701,6 +3753,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -3764,6 +3817,7 @@ export interface operations {
             };
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
             };
             cookie?: never;
@@ -3809,7 +3863,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example triage-17 */
                 clientMutationId: string;
             };
             cookie?: never;
@@ -3845,7 +3901,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example triage-17 */
                 clientMutationId: string;
             };
             cookie?: never;
@@ -3881,7 +3939,9 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example a_0hpn2k4x7c0 */
                 accountId: string;
+                /** @example triage-17 */
                 clientMutationId: string;
             };
             cookie?: never;
@@ -4074,6 +4134,7 @@ export interface operations {
             query?: never;
             header?: never;
             path: {
+                /** @example t_0hpn2k7e5f2 */
                 id: string;
             };
             cookie?: never;
