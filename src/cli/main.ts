@@ -1,13 +1,34 @@
 #!/usr/bin/env node
 import { Command } from "commander";
-import { ApiError } from "../model/errors.ts";
-import { addServeCommand } from "./commands/serve.ts";
+import { EXIT, reportFailure } from "./failure.ts";
+import { addGlobalOptions } from "./options.ts";
 
-const program = new Command("letterd").description("A self-hosted mail daemon, and its command line.");
-addServeCommand(program);
+type CommandModule = { readonly declare: (command: Command) => void };
+
+/** Only the command that runs is loaded, which keeps a search almost as quick as starting Node. */
+const COMMANDS = new Map<string, () => Promise<CommandModule>>([
+  ["serve", () => import("./commands/serve.ts")],
+  ["account", () => import("./commands/account.ts")],
+  ["search", () => import("./commands/search.ts")],
+]);
+
+// A reader such as `head` has seen enough.
+process.stdout.on("error", (error: NodeJS.ErrnoException) =>
+  process.exit(error.code === "EPIPE" ? process.exitCode : reportFailure(error)),
+);
+// Losing a note is no reason to stop an import or the daemon.
+process.stderr.on("error", () => {});
+
+const program = addGlobalOptions(new Command("letterd"))
+  .description("A self-hosted mail daemon, and its command line.")
+  .configureHelp({ showGlobalOptions: true })
+  .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
+
+const [wanted = ""] = program.parseOptions(process.argv.slice(2)).operands;
+for (const [name, load] of COMMANDS) {
+  if (name === wanted || !COMMANDS.has(wanted)) (await load()).declare(program.command(name));
+}
 
 await program.parseAsync().catch((error: unknown) => {
-  if (!(error instanceof ApiError)) throw error;
-  console.error(`letterd: ${error.message}`);
-  process.exitCode = 1;
+  process.exitCode = reportFailure(error);
 });

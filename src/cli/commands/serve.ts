@@ -1,57 +1,62 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
-import envPaths from "env-paths";
+import { type Command, Option } from "commander";
+import { printLinks, runDaemon } from "../daemon/run.ts";
+import { commandLine } from "../invocation.ts";
+import { collectWords, filled, globalOptions, parsePort } from "../options.ts";
+import { print } from "../terminal/output.ts";
 
-type Flags = { dataDir: string; host: string; port: number; allowHost: string[]; allowOrigin: string[]; auth: boolean };
+type Flags = {
+  host: string;
+  port: number;
+  allowHost?: string[];
+  allowOrigin?: string[];
+  auth: boolean;
+  logLevel: string;
+};
 
-function parsePort(text: string): number {
-  if (!/^\d{1,5}$/.test(text) || Number(text) > 65535) throw new InvalidArgumentError("Give a number from 0 to 65535.");
-  return Number(text);
-}
+const LOG_LEVELS = ["debug", "info", "warn", "error", "silent"];
 
-function collect(text: string, earlier: string[]): string[] {
-  return [...earlier, ...text.split(/[\s,]+/).filter(Boolean)];
-}
-
-export function addServeCommand(program: Command): void {
-  program
-    .command("serve")
+export function declare(command: Command): void {
+  const option = <Value>(flags: string, about: string, parse: (text: string, earlier: Value) => Value): Option => {
+    const declared = new Option(flags, about).argParser(parse);
+    return declared.env(`LETTERD_${declared.name().replaceAll("-", "_").toUpperCase()}`);
+  };
+  command
     .description("Run the daemon")
-    .addOption(
-      new Option("--data-dir <dir>", "where everything is kept")
-        .env("LETTERD_DATA_DIR")
-        .default(envPaths("letterd", { suffix: "" }).data),
-    )
-    .addOption(new Option("--host <address>", "the address to listen on").env("LETTERD_HOST").default("127.0.0.1"))
-    .addOption(new Option("--port <port>", "0 picks a free one").env("LETTERD_PORT").argParser(parsePort).default(7325))
-    .addOption(
-      new Option("--allow-host <name>", "answer to this host name too")
-        .env("LETTERD_ALLOW_HOST")
-        .argParser(collect)
-        .default([], "none"),
-    )
-    .addOption(
-      new Option("--allow-origin <origin>", "let pages from here call the API")
-        .env("LETTERD_ALLOW_ORIGIN")
-        .argParser(collect)
-        .default([], "none"),
-    )
+    .addOption(option("--host <address>", "the address to listen on", filled).default("127.0.0.1"))
+    .addOption(option("--port <port>", "0 picks a free one", parsePort).default(7325))
+    .addOption(option<string[]>("--allow-host <name>", "answer to this host name too", collectWords))
+    .addOption(option<string[]>("--allow-origin <origin>", "let pages from here call the API", collectWords))
     .option("--no-auth", "ask for no token; loopback only (env: LETTERD_NO_AUTH=1)")
+    .addOption(
+      option("--log-level <level>", "how much to log", filled)
+        .choices(LOG_LEVELS)
+        .default(process.stderr.isTTY ? "warn" : "info", "warn on a terminal, else info"),
+    )
     .action(serve);
 }
 
-async function serve({ dataDir, host, port, allowHost, allowOrigin, auth }: Flags): Promise<void> {
-  const { startDaemon } = await import("../../server/daemon.ts");
-  const daemon = await startDaemon({
+async function serve(flags: Flags, command: Command): Promise<void> {
+  const { dataDir } = globalOptions(command);
+  // Commander would take any value, "0" and "false" included, as a yes.
+  const noAuth = !flags.auth || /^(1|true|yes)$/i.test(process.env.LETTERD_NO_AUTH ?? "");
+  const daemon = await runDaemon({
     dataDir,
-    host,
-    port,
-    allowHosts: allowHost,
-    allowOrigins: allowOrigin,
-    // Commander would take any value, "0" and "false" included, as a yes.
-    noAuth: !auth || /^(1|true|yes)$/i.test(process.env.LETTERD_NO_AUTH ?? ""),
+    host: flags.host,
+    port: flags.port,
+    allowHosts: flags.allowHost,
+    allowOrigins: flags.allowOrigin,
+    noAuth,
     secretKey: process.env.LETTERD_SECRET_KEY || undefined,
-    logLevel: process.env.LETTERD_LOG_LEVEL ?? (process.stderr.isTTY ? "warn" : "info"),
+    logLevel: flags.logLevel,
   });
-  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => daemon.stop().then(() => process.exit()));
-  console.log(`letterd is listening on ${daemon.url}`);
+  const suggest = (rest: string): string => commandLine({ dataDir, url: undefined }, rest);
+  await print(`letterd is listening on ${daemon.url}
+Its data, and the admin token, are in ${dataDir}
+
+In another terminal, add an account and search it:
+  ${suggest("account add")}
+  ${suggest("search is:unread")}`);
+  if (noAuth)
+    await print("\nNo token is asked for: every program and user on this machine can read and send your mail.");
+  await printLinks(daemon);
 }

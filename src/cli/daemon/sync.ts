@@ -1,0 +1,29 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { EXIT, Failure } from "../failure.ts";
+import { count } from "../terminal/format.ts";
+import { type Progress, withProgress } from "../terminal/progress.ts";
+import { type Account, isCutOff, stateText } from "./accounts.ts";
+import type { Connection } from "./connect.ts";
+
+/** Quick at first, for what is nearly done, and then easy on the daemon. */
+export function pause(attempt: number): Promise<void> {
+  return sleep(Math.min(5 * 1.5 ** attempt, 250));
+}
+
+/** Shows the sync's progress until all of the account's mail is stored. */
+export function untilSynced({ client }: Connection, start: Account): Promise<Account> {
+  let account = start;
+  const progress = (): Progress => {
+    const { done = 0, total = 0 } = account.status.progress ?? {};
+    if (total === 0) return { fraction: null, text: "Syncing…" };
+    return { fraction: done / total, text: `Synced ${count(done)} of ${count(total)} messages` };
+  };
+  return withProgress(progress, async () => {
+    for (let attempt = 0; account.status.state !== "idle"; attempt++) {
+      if (isCutOff(account)) throw new Failure(EXIT.mailServer, `${account.email} is ${stateText(account)}`);
+      await pause(attempt);
+      account = await client.get("/v1/accounts/{accountId}", { path: { accountId: account.id } });
+    }
+    return account;
+  });
+}

@@ -1,0 +1,59 @@
+import { ApiError, type ErrorCode } from "../model/errors.ts";
+import { note } from "./terminal/output.ts";
+
+export const EXIT = {
+  failed: 1,
+  usage: 2,
+  noDaemon: 3,
+  notAllowed: 4,
+  notFound: 5,
+  mailServer: 6,
+  partial: 7,
+  interrupted: 130,
+} as const;
+
+const EXIT_OF_CODE: Record<ErrorCode, number> = {
+  invalid_request: EXIT.usage,
+  invalid_query: EXIT.usage,
+  invalid_cursor: EXIT.usage,
+  too_large: EXIT.usage,
+  unauthorized: EXIT.notAllowed,
+  forbidden: EXIT.notAllowed,
+  host_not_allowed: EXIT.notAllowed,
+  origin_not_allowed: EXIT.notAllowed,
+  not_found: EXIT.notFound,
+  conflict: EXIT.failed,
+  internal: EXIT.failed,
+  provider_auth_failed: EXIT.mailServer,
+  provider_error: EXIT.mailServer,
+  provider_unavailable: EXIT.mailServer,
+};
+
+/** A failure that the command line found by itself. */
+export class Failure extends Error {
+  readonly exitCode: number;
+
+  constructor(exitCode: number, message: string) {
+    super(message);
+    this.exitCode = exitCode;
+  }
+}
+
+export function usageError(message: string): Failure {
+  return new Failure(EXIT.usage, message);
+}
+
+/** Says what went wrong and gives the exit code. Only a fault in letterd itself shows its stack. */
+export function reportFailure(error: unknown): number {
+  if (!(error instanceof Error)) throw error;
+  const exitCode = exitCodeOf(error);
+  note(`letterd: ${exitCode !== undefined || "syscall" in error ? error.message : error.stack}`);
+  return exitCode ?? EXIT.failed;
+}
+
+function exitCodeOf(error: Error): number | undefined {
+  if (error instanceof Failure) return error.exitCode;
+  if (error instanceof ApiError) return EXIT_OF_CODE[error.code];
+  // By name, so that `serve` and `--help` need not load the client.
+  return error.name === "ConnectionError" ? EXIT.noDaemon : undefined;
+}
