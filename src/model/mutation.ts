@@ -28,3 +28,16 @@ export const MutationState = named(
   }),
 );
 export type MutationState = Static<typeof MutationState>;
+
+export const AppendResult = named(
+  "AppendResult",
+  "The mutation of an append, and what became of each message.",
+  strict({
+    ...MutationState.properties,
+    messages: described(
+      "In the order sent. `isNew` is false where the account had it already. Empty if the command is a repeat.",
+      Type.Array(strict({ id: Id, isNew: Type.Boolean() })),
+    ),
+  }),
+);
+export type AppendResult = Static<typeof AppendResult>;

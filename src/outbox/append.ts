@@ -2,7 +2,7 @@ import { chunked } from "../model/collections.ts";
 import type { AppendedMessage } from "../model/commands.ts";
 import { ApiError } from "../model/errors.ts";
 import { MAX_MESSAGE_BYTES } from "../model/limits.ts";
-import type { MutationState } from "../model/mutation.ts";
+import type { AppendResult } from "../model/mutation.ts";
 import type { Sender, State } from "../state/index.ts";
 import type { Parsers } from "../sync/parsers.ts";
 
@@ -13,7 +13,7 @@ export async function appendMessages(
   parsers: Parsers,
   sender: Sender,
   messages: readonly AppendedMessage[],
-): Promise<MutationState> {
+): Promise<AppendResult> {
   const alwaysWhole = (await state.read.openAccount(sender.grant, sender.accountId)).kind === "local";
   const raws = messages
     .map(({ bytes }) => wireForm(bytes))

@@ -6,10 +6,10 @@ import type { Services } from "./services.ts";
 
 export function commandCalls({ state, parsers, accounts }: Services, { read, scan }: StateReader): CommandCalls {
   const { write } = state;
-  const queue = async (
+  const queue = async <Accepted extends MutationState>(
     { accountId }: { accountId: string },
-    accepted: Promise<MutationState>,
-  ): Promise<MutationState> => {
+    accepted: Promise<Accepted>,
+  ): Promise<Accepted> => {
     const mutation = await accepted;
     accounts.wake(accountId);
     return mutation;

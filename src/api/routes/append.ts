@@ -2,9 +2,9 @@ import Type, { type Static } from "typebox";
 import type { AppendedMessage } from "../../model/commands.ts";
 import { ApiError } from "../../model/errors.ts";
 import { MAX_APPEND_BATCH, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
-import { MutationState } from "../../model/mutation.ts";
+import { AppendResult } from "../../model/mutation.ts";
 import { described, Id, Instant, strict } from "../../model/schema.ts";
-import { mutationOf } from "../examples.ts";
+import { MESSAGE, mutationOf } from "../examples.ts";
 import { clientMutationId, Keyword } from "../parameters.ts";
 import { onAccount } from "../perimeter/access.ts";
 import { type Route, route } from "../route.ts";
@@ -78,8 +78,8 @@ export const appendRoute: Route = route({
   },
   bodyLimit: Math.ceil(MAX_MESSAGE_BYTES * 1.4),
   status: 202,
-  result: MutationState,
-  example: mutationOf("append"),
+  result: AppendResult,
+  example: { ...mutationOf("append"), messages: [{ id: MESSAGE.id, isNew: true }] },
   handle: ({ runtime, grant, params: { accountId, mailboxId }, query, body, headers }) => {
     const bytes = Buffer.isBuffer(body) ? body : Buffer.alloc(0);
     const lines: ReturnType<typeof parseBatch> = /^application\/x-ndjson/i.test(String(headers["content-type"]))

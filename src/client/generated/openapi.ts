@@ -1061,6 +1061,32 @@ export interface components {
             };
         };
         /**
+         * AppendResult
+         * @description The mutation of an append, and what became of each message.
+         */
+        AppendResult: {
+            clientMutationId: string;
+            kind: string;
+            /** @description The one message or mailbox that it concerns, or the id that it assigned. */
+            entityId: string | null;
+            /** @description State as of this `seq` or later includes its effect. */
+            appliedSeq: number;
+            settledSeq: number | null;
+            error: components["schemas"]["ApiErrorBody"] | null;
+            /** @description The messages or recipients for which it failed. */
+            failures: {
+                target: string;
+                error: components["schemas"]["ApiErrorBody"];
+            }[];
+            /** @enum {string} */
+            status: "pending" | "confirmed" | "failed" | "cancelled" | "uncertain";
+            /** @description In the order sent. `isNew` is false where the account had it already. Empty if the command is a repeat. */
+            messages: {
+                id: string;
+                isNew: boolean;
+            }[];
+        };
+        /**
          * AttachmentState
          * @description An attachment or inline part of a message.
          */
@@ -2278,10 +2304,16 @@ export interface operations {
                      *       "settledSeq": null,
                      *       "error": null,
                      *       "failures": [],
-                     *       "status": "pending"
+                     *       "status": "pending",
+                     *       "messages": [
+                     *         {
+                     *           "id": "m_0hpn2k5b9z4",
+                     *           "isNew": true
+                     *         }
+                     *       ]
                      *     }
                      */
-                    "application/json": components["schemas"]["MutationState"];
+                    "application/json": components["schemas"]["AppendResult"];
                 };
             };
             default: components["responses"]["Error"];

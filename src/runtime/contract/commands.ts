@@ -1,6 +1,6 @@
 import type { AppendedMessage, MailboxCommand, MessageCommand, Selection } from "../../model/commands.ts";
 import type { Grant } from "../../model/grant.ts";
-import type { MutationState, MutationStatus } from "../../model/mutation.ts";
+import type { AppendResult, MutationState, MutationStatus } from "../../model/mutation.ts";
 import type { CursorList } from "../../model/page.ts";
 
 export type MutationName = { readonly accountId: string; readonly clientMutationId: string };
@@ -15,7 +15,7 @@ export type CommandCalls = {
     selection: Selection,
   ): Promise<MutationState>;
   commandMailbox(grant: Grant, name: NewMutationName, command: MailboxCommand): Promise<MutationState>;
-  appendMessages(grant: Grant, name: NewMutationName, messages: readonly AppendedMessage[]): Promise<MutationState>;
+  appendMessages(grant: Grant, name: NewMutationName, messages: readonly AppendedMessage[]): Promise<AppendResult>;
   listMutations(
     grant: Grant,
     accountId: string,

@@ -1,7 +1,7 @@
 import { apply, type Effect, NOWHERE, normalizeKeyword } from "../../model/commands.ts";
 import { ApiError } from "../../model/errors.ts";
 import { forbidden } from "../../model/grant.ts";
-import type { MutationState } from "../../model/mutation.ts";
+import type { AppendResult } from "../../model/mutation.ts";
 import type { IndexedMessage } from "../../model/records.ts";
 import { findSameMessage, getMessage } from "../../store/messages.ts";
 import { getTarget, putTarget } from "../../store/mutation-targets.ts";
@@ -20,11 +20,12 @@ export type Appended = {
 };
 
 /** A message that the account has already is not stored again: it only gains the mailboxes that it lacks. */
-export function acceptAppend(tx: Transaction, sender: Sender, batch: readonly Appended[]): MutationState {
+export function acceptAppend(tx: Transaction, sender: Sender, batch: readonly Appended[]): AppendResult {
   const command = { kind: "append" } as const;
   requireActionOf(sender.grant, command);
   const request = batch.map(({ message, ...placement }) => ({ ...placement, fingerprint: message.fingerprint }));
-  return acceptCommand(tx, sender, {
+  let messages: AppendResult["messages"] = [];
+  const mutation = acceptCommand(tx, sender, {
     command,
     request,
     take: ({ id: accountId }, { position }) => {
@@ -32,10 +33,11 @@ export function acceptAppend(tx: Transaction, sender: Sender, batch: readonly Ap
         if (id !== (sender.grant.mailboxId ?? id)) throw forbidden();
         openDestination(tx.db, accountId, id);
       }
-      const ids = batch.map((appended) => appendMessage(tx, accountId, position, appended));
-      return ids.length === 1 ? (ids[0] ?? null) : null;
+      messages = batch.map((appended) => appendMessage(tx, accountId, position, appended));
+      return messages.length === 1 ? (messages[0]?.id ?? null) : null;
     },
   });
+  return { ...mutation, messages };
 }
 
 function appendMessage(
@@ -43,7 +45,7 @@ function appendMessage(
   accountId: string,
   position: number,
   { message, receivedAt, ...wanted }: Appended,
-): string {
+): AppendResult["messages"][number] {
   const keywords = wanted.keywords.map(normalizeKeyword);
   if (keywords.some((keyword) => keyword.startsWith("\\"))) {
     throw new ApiError(
@@ -52,7 +54,7 @@ function appendMessage(
     );
   }
   const known = getMessage(tx.db, findSameMessage(tx.db, accountId, null, message.fingerprint) ?? "");
-  if (known && wanted.mailboxIds.every((id) => known.mailboxIds.includes(id))) return known.id;
+  if (known && wanted.mailboxIds.every((id) => known.mailboxIds.includes(id))) return { id: known.id, isNew: false };
 
   const id = known?.id ?? tx.newId("m");
   // The batch may hold the message twice, in different mailboxes.
@@ -75,5 +77,5 @@ function appendMessage(
       rank: null,
       serverId: null,
     });
-  return id;
+  return { id, isNew: !known };
 }

@@ -61,6 +61,7 @@ function checkPlace(
     throw new ApiError(
       "invalid_request",
       `This server allows no "${separator}" in a name. Use "parentId" to nest mailboxes.`,
+      { separator },
     );
   }
   for (let id = parentId; id !== null; id = openMailbox(db, account.id, id).parentId) {
