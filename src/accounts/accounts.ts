@@ -1,18 +1,25 @@
 import type { AccountChange, AccountSettings, AccountState, NewAccount } from "../model/account.ts";
-import { ApiError, notFound } from "../model/errors.ts";
+import { ApiError, hasCode, notFound } from "../model/errors.ts";
 import { type Grant, OWNER, requireAction } from "../model/grant.ts";
 import type { Log } from "../model/log.ts";
 import type { ProviderConfig } from "../model/provider-config.ts";
 import type { RemoteMailbox } from "../model/remote.ts";
 import { createProvider } from "../providers/index.ts";
-import type { Provider } from "../providers/provider.ts";
+import type { Provider, WithLogin } from "../providers/provider.ts";
 import type { AccountRow, SealedConfig, State } from "../state/index.ts";
 import type { Parsers } from "../sync/parsers.ts";
 import { changedConfig, checkConfig, identityOf, publicConfig } from "./config.ts";
+import type { Keyring } from "./oauth/keyring.ts";
 import type { Secrets } from "./secrets.ts";
 import { Supervisor } from "./supervisor.ts";
 
-type Setup = { readonly state: State; readonly parsers: Parsers; readonly secrets: Secrets; readonly log: Log };
+type Setup = {
+  readonly state: State;
+  readonly parsers: Parsers;
+  readonly secrets: Secrets;
+  readonly keyring: Keyring;
+  readonly log: Log;
+};
 
 /** The accounts and their supervisors: one for each enabled account. Changes to one account take turns. */
 export class Accounts {
@@ -32,6 +39,7 @@ export class Accounts {
       if (removing) await this.#purge(id);
       else if (enabled) this.#supervise(id);
     }
+    await this.#tidyTokens();
   }
 
   async create(grant: Grant, { email, name = email, provider, sync = {} }: NewAccount): Promise<AccountState> {
@@ -42,6 +50,10 @@ export class Accounts {
     // Its mailboxes come from its first pass, and with no server that takes a moment only.
     if (provider.kind === "local") await supervisor?.sync();
     return account;
+  }
+
+  async refuseDuplicate(email: string, config: ProviderConfig): Promise<void> {
+    await this.#state.read.refuseDuplicate(identityOf(email, config));
   }
 
   change(grant: Grant, accountId: string, { provider, sync, ...fields }: AccountChange): Promise<AccountState> {
@@ -61,6 +73,7 @@ export class Accounts {
         );
       } finally {
         if ((await this.#manage(grant, accountId)).enabled) this.#supervise(accountId);
+        if (sealed) await this.#tidyTokens(stored);
       }
     });
   }
@@ -77,6 +90,12 @@ export class Accounts {
   async settings(grant: Grant, accountId: string): Promise<AccountSettings> {
     const { enabled, scope } = await this.#manage(grant, accountId);
     return { enabled, sync: scope, provider: publicConfig(await this.#config(accountId)) };
+  }
+
+  /** With its secrets. */
+  async config(grant: Grant, accountId: string): Promise<ProviderConfig> {
+    await this.#manage(grant, accountId);
+    return this.#config(accountId);
   }
 
   async verify(grant: Grant, accountId: string): Promise<AccountState> {
@@ -149,13 +168,27 @@ export class Accounts {
   }
 
   async #purge(accountId: string): Promise<void> {
+    const stored = await this.#sealedConfig(accountId);
     while (await this.#state.write.continueRemoval(accountId));
+    await this.#tidyTokens(stored);
     await this.#state.checkpoint();
+  }
+
+  async #tidyTokens(...released: Uint8Array[]): Promise<void> {
+    const { keyring, secrets } = this.#setup;
+    const open = (sealed: Uint8Array): ProviderConfig => secrets.open(sealed);
+    try {
+      await keyring.tidy((await this.#state.read.allSealedConfigs()).map(open), released.map(open));
+    } catch (error) {
+      // Settings under another secret key may need any of the tokens.
+      if (!hasCode(error, "provider_auth_failed")) throw error;
+    }
   }
 
   #provider(config: ProviderConfig, since: string | null, knownMailboxes: readonly RemoteMailbox[]): Provider {
     const probeMs = async (): Promise<number> => (await this.#state.read.settings()).pollSeconds * 1000;
-    return createProvider({ config, since, knownMailboxes, probeMs });
+    const withLogin: WithLogin = (auth, attempt) => this.#setup.keyring.withLogin(auth, attempt);
+    return createProvider({ config, withLogin, since, knownMailboxes, probeMs });
   }
 
   async #signIn(config: ProviderConfig): Promise<void> {

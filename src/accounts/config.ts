@@ -2,8 +2,10 @@ import { X509Certificate } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { ApiError } from "../model/errors.ts";
 import { isLoopbackHost } from "../model/loopback.ts";
+import type { OAuthClient } from "../model/oauth.ts";
 import type { ProviderChange, ProviderConfig, PublicProviderConfig, Server } from "../model/provider-config.ts";
 import { changedJmapConfig, checkSessionUrl, publicJmapConfig } from "./jmap-config.ts";
+import { endpointsOf } from "./oauth/endpoints.ts";
 
 /** What makes two accounts the same one. */
 export function identityOf(email: string, config: ProviderConfig): string {
@@ -17,6 +19,7 @@ export function checkConfig(config: ProviderConfig): void {
   if (config.kind === "jmap") checkSessionUrl(config.sessionUrl);
   if (config.kind !== "imap") return;
   for (const server of [config.imap, config.smtp]) if (server) checkServer(server);
+  for (const auth of [config.auth, config.smtp?.auth]) if (auth && "oauth" in auth) endpointsOf(auth.oauth);
 }
 
 function checkServer({ host, security, certificate }: Server): void {
@@ -88,5 +91,10 @@ export function publicConfig(config: ProviderConfig): PublicProviderConfig {
     username: config.auth.username,
     imap: config.imap,
     ...(config.smtp && { smtp: withoutAuth(config.smtp) }),
+    ...("oauth" in config.auth && { oauth: publicClient(config.auth.oauth) }),
   };
+}
+
+function publicClient({ server, clientId, tenant }: OAuthClient): PublicProviderConfig["oauth"] {
+  return { server, clientId, ...(tenant && { tenant }) };
 }

@@ -18,6 +18,7 @@ export function changedJmapConfig(
   { sessionUrl, auth, ...others }: Omit<ProviderChange, "kind">,
 ): JmapConfig {
   if (Object.keys(others).length > 0) throw invalid('A JMAP account has only "sessionUrl" and "auth".');
+  if (auth && "oauth" in auth) throw invalid('A JMAP account signs in with a password or a "token", not "oauth".');
   if (sessionUrl !== undefined && auth) return { kind: "jmap", sessionUrl, auth };
   const before = old();
   if (before.kind !== "jmap" || (sessionUrl !== undefined && sessionUrl !== before.sessionUrl))

@@ -5,7 +5,7 @@ import type { ProviderConfig } from "../model/provider-config.ts";
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
 
-/** Encrypts provider settings under a key that is not in the database. The format is nonce, tag, ciphertext. */
+/** Encrypts provider settings and tokens under a key that is not in the database. The format is nonce, tag, ciphertext. */
 export class Secrets {
   readonly #key: Buffer;
 
@@ -13,14 +13,14 @@ export class Secrets {
     this.#key = Buffer.from(hkdfSync("sha256", masterKey, "", "letterd account secrets", 32));
   }
 
-  seal(config: ProviderConfig): Uint8Array {
+  seal(secret: ProviderConfig | string): Uint8Array {
     const nonce = randomBytes(NONCE_BYTES);
     const cipher = createCipheriv("aes-256-gcm", this.#key, nonce);
-    const ciphertext = Buffer.concat([cipher.update(JSON.stringify(config)), cipher.final()]);
+    const ciphertext = Buffer.concat([cipher.update(JSON.stringify(secret)), cipher.final()]);
     return new Uint8Array(Buffer.concat([nonce, cipher.getAuthTag(), ciphertext]));
   }
 
-  open(sealed: Uint8Array): ProviderConfig {
+  open<Secret extends ProviderConfig | string = ProviderConfig>(sealed: Uint8Array): Secret {
     try {
       const decipher = createDecipheriv("aes-256-gcm", this.#key, sealed.subarray(0, NONCE_BYTES), {
         authTagLength: TAG_BYTES,
@@ -28,7 +28,7 @@ export class Secrets {
       decipher.setAuthTag(sealed.subarray(NONCE_BYTES, NONCE_BYTES + TAG_BYTES));
       return JSON.parse(
         Buffer.concat([decipher.update(sealed.subarray(NONCE_BYTES + TAG_BYTES)), decipher.final()]).toString(),
-      ) as ProviderConfig;
+      ) as Secret;
     } catch {
       const message =
         "The account's settings were saved under another secret key. Put that key back, or give the account its server and password again.";

@@ -11,6 +11,7 @@ import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { mutationRoutes } from "./routes/mutations.ts";
 import { searchRoutes } from "./routes/search.ts";
+import { setupRoutes } from "./routes/setup.ts";
 import { smartMailboxRoutes } from "./routes/smart-mailboxes.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { typedReadRoutes } from "./routes/typed-read.ts";
@@ -23,6 +24,7 @@ export function declareApi(): Api {
   const documents: Documents = { openapi: () => openApiDocument(groups), asyncapi: asyncApiDocument };
   const resources = [
     accountRoutes,
+    setupRoutes,
     mailboxRoutes,
     messageRoutes,
     searchRoutes,

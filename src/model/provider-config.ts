@@ -1,7 +1,8 @@
 import Type, { type Static } from "typebox";
+import { OAuthClient, OAuthCredentials } from "./oauth.ts";
 import { described, named, nullable, strict } from "./schema.ts";
 
-const Credential = Type.String({ minLength: 1, maxLength: 8192, pattern: "^[^\\r\\n\\u0000]*$" });
+export const Credential = Type.String({ minLength: 1, maxLength: 8192, pattern: "^[^\\r\\n\\u0000]*$" });
 
 const serverFields = {
   host: Type.String({ minLength: 1, maxLength: 253, pattern: "^[^\\s/@]+$" }),
@@ -15,10 +16,16 @@ const serverFields = {
   ),
 };
 
-const Server = named("Server", "Where a mail server listens.", strict(serverFields));
+export const Server = named("Server", "Where a mail server listens.", strict(serverFields));
 export type Server = Static<typeof Server>;
 
-const Auth = named("Auth", "How to sign in to a server.", strict({ username: Credential, password: Credential }));
+const PasswordAuth = strict({ username: Credential, password: Credential });
+
+const Auth = named(
+  "Auth",
+  "How to sign in to a server: with a password, or with OAuth credentials.",
+  Type.Union([PasswordAuth, strict({ username: Credential, oauth: OAuthCredentials })]),
+);
 export type Auth = Static<typeof Auth>;
 
 const SmtpServer = named(
@@ -38,10 +45,7 @@ const SessionUrl = described(
 const JmapAuth = named(
   "JmapAuth",
   "How to sign in to a JMAP server: a username and password, or an API token.",
-  Type.Union([
-    strict({ username: Credential, password: Credential }),
-    strict({ token: Type.String({ maxLength: 8192, pattern: "^[!-~]+$" }) }),
-  ]),
+  Type.Union([PasswordAuth, strict({ token: Type.String({ maxLength: 8192, pattern: "^[!-~]+$" }) })]),
 );
 
 const JmapConfig = strict({ kind: Type.Literal("jmap"), sessionUrl: SessionUrl, auth: JmapAuth });
@@ -75,5 +79,6 @@ export const PublicProviderConfig = strict({
   imap: Type.Optional(Server),
   smtp: Type.Optional(Server),
   sessionUrl: Type.Optional(Type.String()),
+  oauth: Type.Optional(strict(Type.Omit(OAuthClient, ["clientSecret"]).properties)),
 });
 export type PublicProviderConfig = Static<typeof PublicProviderConfig>;

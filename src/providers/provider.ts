@@ -9,7 +9,7 @@
  * - `conflict`: the collection is no longer as the last survey showed it.
  */
 import type { ApiErrorBody } from "../model/error-body.ts";
-import type { ProviderConfig } from "../model/provider-config.ts";
+import type { Auth, ProviderConfig } from "../model/provider-config.ts";
 import type {
   AppendPlan,
   Changes,
@@ -99,8 +99,18 @@ export type Provider = {
   close(): void;
 };
 
+/** What is presented to a server. A connection made with a token should not be used past `renewAt`. */
+export type Login = { readonly username: string } & (
+  | { readonly password: string }
+  | { readonly accessToken: string; readonly renewAt: number }
+);
+
+/** `attempt` connects and signs in, and does no more: if it throws `provider_auth_failed`, it may be run again. */
+export type WithLogin = <Result>(auth: Auth, attempt: (login: Login) => Promise<Result>) => Promise<Result>;
+
 export type ProviderSetup = {
   readonly config: ProviderConfig;
+  readonly withLogin: WithLogin;
   /** Leave out mail received before this day. */
   readonly since: string | null;
   /** The mailboxes as of the last survey. */

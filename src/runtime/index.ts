@@ -6,6 +6,7 @@ import type { Runtime } from "./contract/index.ts";
 import { daemonCalls } from "./daemon.ts";
 import { mailCalls } from "./mail.ts";
 import type { Services } from "./services.ts";
+import { setupCalls } from "./setup.ts";
 
 /** Local reads go through `reader`, which `consistently` replaces with one that holds a single state. */
 export function createRuntime(services: Services, reader: StateReader = services.state): Runtime {
@@ -15,6 +16,7 @@ export function createRuntime(services: Services, reader: StateReader = services
     ...commandCalls(services, reader),
     ...daemonCalls(services, reader),
     ...mailCalls(services, reader),
+    ...setupCalls(services),
     consistently: (work) =>
       services.state.consistently(async (pinned) => work(createRuntime(services, pinned), await pinned.read.headSeq())),
   };

@@ -1,9 +1,13 @@
 import { Audit } from "../access/audit.ts";
 import { type AdminTokenFile, Tokens } from "../access/tokens.ts";
 import { Accounts } from "../accounts/accounts.ts";
+import { INTERNET, type Network } from "../accounts/network.ts";
+import { Keyring } from "../accounts/oauth/keyring.ts";
+import { SignIns } from "../accounts/oauth/sign-ins.ts";
 import { Secrets } from "../accounts/secrets.ts";
 import { Feed } from "../feed/feed.ts";
 import { Retention } from "../feed/retention.ts";
+import { OWNER } from "../model/grant.ts";
 import type { Log } from "../model/log.ts";
 import { openState, type State } from "../state/index.ts";
 import { MessageContent } from "../sync/message-content.ts";
@@ -14,6 +18,7 @@ export type ServicesSetup = {
   readonly spoolDirectory: string;
   readonly masterKey: string;
   readonly adminTokenFile: AdminTokenFile;
+  readonly network: Network | undefined;
   readonly log: Log;
 };
 
@@ -21,6 +26,8 @@ export type Services = {
   readonly state: State;
   readonly parsers: Parsers;
   readonly accounts: Accounts;
+  readonly network: Network;
+  readonly signIns: SignIns;
   readonly content: MessageContent;
   readonly feed: Feed;
   readonly retention: Retention;
@@ -35,11 +42,15 @@ export async function startServices({
   spoolDirectory,
   masterKey,
   adminTokenFile,
+  network = INTERNET,
   log,
 }: ServicesSetup): Promise<Services> {
   const state = await openState(databasePath);
   const parsers = new Parsers();
-  const accounts = new Accounts({ state, parsers, secrets: new Secrets(masterKey), log });
+  const secrets = new Secrets(masterKey);
+  const keyring = new Keyring(state, secrets, network);
+  const accounts = new Accounts({ state, parsers, secrets, keyring, log });
+  const signIns = new SignIns(accounts, network, log);
   const content = new MessageContent(state, parsers, ({ accountId, messageId }) =>
     accounts.download(accountId, messageId),
   );
@@ -48,16 +59,19 @@ export async function startServices({
   const tokens = new Tokens(state, masterKey, adminTokenFile);
   const audit = new Audit(state, log);
   tokens.revocations.on("revoked", (holder) => feed.endWithin(holder));
+  tokens.revocations.on("revoked", (holder) => void signIns.endWithin(holder));
   const adminToken = await tokens.start();
   await accounts.start();
 
   const close = async (): Promise<void> => {
     retention.close();
     feed.close();
+    await signIns.endWithin(OWNER.holder);
     await accounts.close();
+    await keyring.close();
     await audit.flush();
     await parsers.close();
     await state.close();
   };
-  return { state, parsers, accounts, content, feed, retention, tokens, audit, adminToken, close };
+  return { state, parsers, accounts, network, signIns, content, feed, retention, tokens, audit, adminToken, close };
 }

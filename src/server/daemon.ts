@@ -39,6 +39,7 @@ export async function startDaemon(options: DaemonOptions, api: Api = declareApi(
         exists: () => directory.has("admin-token"),
         write: (token) => directory.write("admin-token", `${token}\n`),
       },
+      network: options.network,
       log,
     });
     undo.push(() => services.close());

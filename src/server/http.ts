@@ -20,6 +20,7 @@ import { checkHost, isAllowedHost } from "../api/perimeter/origins.ts";
 import { v1Router } from "../api/router.ts";
 import { notFound } from "../model/errors.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
+import { serveOAuthCallback } from "./oauth-callback.ts";
 
 const PUBLIC_FILES = fileURLToPath(new URL("../../public/", import.meta.url));
 
@@ -79,6 +80,7 @@ export async function createHttpServer(
     uiConfig: { urls: [{ name: "letterd", url: "/v1/openapi.json" }] },
     theme: { title: "letterd API" },
   });
+  serveOAuthCallback(app, runtime);
   await app.register(staticFiles, { root: PUBLIC_FILES, cacheControl: false });
   return app;
 }

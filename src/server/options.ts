@@ -1,4 +1,5 @@
 import { isIPv6 } from "node:net";
+import type { Network } from "../accounts/network.ts";
 import type { PerimeterOptions } from "../api/perimeter/index.ts";
 import { ApiError } from "../model/errors.ts";
 import { isLoopbackHost } from "../model/loopback.ts";
@@ -14,6 +15,8 @@ export type DaemonOptions = {
   /** In place of the key file in the data folder. */
   readonly secretKey?: string;
   readonly logLevel?: string;
+  /** In place of the internet, for discovery and OAuth. */
+  readonly network?: Network;
 };
 
 /** The address at which this machine reaches the daemon, as a URL writes it. */

@@ -42,7 +42,7 @@ export function accountState(db: Database, grant: Grant, accountId: string): Acc
   return accountFor(grant, state);
 }
 
-function refuseDuplicate(db: Database, identity: string, exceptId?: string): void {
+export function refuseDuplicate(db: Database, identity: string, exceptId?: string): void {
   const accountId = accountIdByIdentity(db, identity);
   if (accountId !== undefined && accountId !== exceptId) {
     throw new ApiError("conflict", "This account has been added already.", { accountId });

@@ -1,13 +1,14 @@
 /** Every read that the state proxy offers. Each runs on one consistent state. */
-export { allAccounts, getSealedConfig } from "../store/accounts.ts";
+export { allAccounts, allSealedConfigs, getSealedConfig } from "../store/accounts.ts";
 export { wantedCopies } from "../store/copies.ts";
 export { headSeq } from "../store/events.ts";
 export { countPendingMutations, firstPendingMutation } from "../store/mutations.ts";
+export { grantsRotatedBefore, rotatedToken } from "../store/rotated-tokens.ts";
 export { listAudit } from "./access/audit.ts";
 export { formerMailOf } from "./access/former-mail.ts";
 export { passesMessageGate } from "./access/gate.ts";
 export { describeGrant, grantOf, listTokens } from "./access/tokens.ts";
-export { accountState, listAccounts } from "./accounts.ts";
+export { accountState, listAccounts, refuseDuplicate } from "./accounts.ts";
 export { logPage } from "./log/backlog.ts";
 export { spoolCatchUp } from "./log/catch-up.ts";
 export { spoolSnapshot } from "./log/snapshot.ts";

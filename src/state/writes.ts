@@ -9,6 +9,7 @@ export { forgetOldCommands, trimLog } from "./log/retention.ts";
 export { cancelMutation, retryMutation } from "./outbox/control.ts";
 export { concludePush, planPush, recordOutcomes } from "./outbox/push.ts";
 export { cacheWholeMessage } from "./reads/content.ts";
+export { forgetRotatedToken, storeRotatedToken } from "./rotated-tokens.ts";
 export { changeSettings } from "./settings.ts";
 export { changeSmartMailbox, createSmartMailbox, removeSmartMailbox } from "./smart-mailboxes.ts";
 export { recordChanges } from "./sync/changes.ts";

@@ -77,6 +77,12 @@ export function getSealedConfig(db: Database, id: string): SealedConfig | undefi
   return db.get("SELECT identity, sealed_config AS sealed FROM accounts WHERE id = ?", id);
 }
 
+export function allSealedConfigs(db: Database): Uint8Array[] {
+  return db
+    .all<Pick<SealedConfig, "sealed">>("SELECT sealed_config AS sealed FROM accounts")
+    .map(({ sealed }) => sealed);
+}
+
 export function setSealedConfig(db: Database, id: string, config: SealedConfig): void {
   db.run("UPDATE accounts SET identity = ?, sealed_config = ? WHERE id = ?", config.identity, config.sealed, id);
 }

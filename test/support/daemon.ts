@@ -2,12 +2,17 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { startDaemon } from "../../dist/server/daemon.js";
+import { labNetwork } from "../lab/network.ts";
 import { apiClient } from "./api.ts";
 
 /** The production daemon, in this process, on a new data folder and a free port that it keeps across restarts. */
 export async function startTestDaemon(options = {}, declaredApi = undefined) {
   const dataDir = mkdtempSync(join(tmpdir(), "letterd-test-"));
-  const start = (port) => startDaemon({ dataDir, host: "127.0.0.1", port, logLevel: "error", ...options }, declaredApi);
+  const start = (port) =>
+    startDaemon(
+      { dataDir, host: "127.0.0.1", port, logLevel: "error", network: labNetwork(), ...options },
+      declaredApi,
+    );
   let daemon = await start(0);
   const { url } = daemon;
   const api = apiClient(url, daemon.adminToken);

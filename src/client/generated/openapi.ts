@@ -113,6 +113,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/discover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find an address's servers
+         * @description Big providers are answered with no look-up. Others are looked up over HTTPS and DNS; finding nothing is a 404.
+         */
+        post: operations["discover"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/oauth/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start an OAuth sign-in
+         * @description Gives a page for the user to open. Once they agree, the account is verified and added, or gets its new credentials and keeps its mail. `client` may be left out for an account that uses OAuth already.
+         */
+        post: operations["startSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/oauth/sign-ins/{signInId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a sign-in
+         * @description Ask until its status is no longer `pending`. Sign-ins are forgotten when the daemon stops.
+         */
+        get: operations["getSignIn"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/oauth/sign-ins/{signInId}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel a sign-in
+         * @description Gives how it ended, which is `succeeded` if the user had finished first.
+         */
+        post: operations["cancelSignIn"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{accountId}/mailboxes": {
         parameters: {
             query?: never;
@@ -1011,6 +1091,12 @@ export interface components {
                 imap?: components["schemas"]["Server"];
                 smtp?: components["schemas"]["Server"];
                 sessionUrl?: string;
+                oauth?: {
+                    server: ("google" | "microsoft") | components["schemas"]["OAuthServer"];
+                    clientId: string;
+                    /** @description For `microsoft`: the directory's id or domain, if the app is registered for that directory only. */
+                    tenant?: string;
+                };
             };
             sync: components["schemas"]["SyncScope"];
         };
@@ -1121,11 +1207,14 @@ export interface components {
         };
         /**
          * Auth
-         * @description How to sign in to a server.
+         * @description How to sign in to a server: with a password, or with OAuth credentials.
          */
         Auth: {
             username: string;
             password: string;
+        } | {
+            username: string;
+            oauth: components["schemas"]["OAuthCredentials"];
         };
         /**
          * Caveats
@@ -1213,6 +1302,30 @@ export interface components {
             query: string;
             builtIn: boolean;
             unreadMessages: number;
+        };
+        /**
+         * Discovery
+         * @description Proposed settings for an address. Show them to the user before a password is sent.
+         */
+        Discovery: {
+            /**
+             * @description Where they came from. `mx` and `srv` rest on DNS, which others on the network may be able to forge.
+             * @enum {string}
+             */
+            source: "built-in" | "autoconfig" | "well-known" | "ispdb" | "mx" | "srv";
+            /** @description The provider's name. */
+            name: string;
+            imap: components["schemas"]["Server"];
+            smtp: components["schemas"]["Server"] | null;
+            username: string;
+            /** @description If it is not `username`, give `smtp` an `auth` of its own. */
+            smtpUsername: string | null;
+            /** @description The ways to sign in, the easiest first. */
+            signIn: ("password" | "app-password" | "oauth")[];
+            /** @description The `server` for `POST /oauth/start`, if it is a built-in one. */
+            oauthServer: ("google" | "microsoft") | null;
+            /** @description What the user must do at the provider first. */
+            note: string | null;
         };
         /**
          * DomainEvent
@@ -1442,6 +1555,33 @@ export interface components {
             sync?: components["schemas"]["SyncScope"];
         };
         /**
+         * NewSignIn
+         * @description An OAuth sign-in: for a new `account`, or for the one with `accountId`.
+         */
+        NewSignIn: {
+            /** @description With `google` and `microsoft`, the servers may be left out. `username` is the address by default. */
+            account?: {
+                name?: string;
+                email: string;
+                sync?: components["schemas"]["SyncScope"];
+                username?: string;
+                imap?: components["schemas"]["Server"];
+                smtp?: components["schemas"]["Server"];
+            };
+            accountId?: string;
+            client?: components["schemas"]["OAuthClient"];
+            /**
+             * @description `browser`, the default, comes back to the daemon. `device` gives a code to type on any machine.
+             * @enum {string}
+             */
+            flow?: "browser" | "device";
+            /**
+             * Format: uri
+             * @description The daemon's `/oauth/callback` as the browser reaches it, if not on loopback.
+             */
+            redirectUri?: string;
+        };
+        /**
          * NewToken
          * @description A name and the caveats to add to the minter's own.
          */
@@ -1458,6 +1598,45 @@ export interface components {
             recipients?: string[];
             /** Format: date-time */
             expiresAt?: string;
+        };
+        /**
+         * OAuthClient
+         * @description The app that you registered with the provider.
+         */
+        OAuthClient: {
+            server: ("google" | "microsoft") | components["schemas"]["OAuthServer"];
+            clientId: string;
+            clientSecret?: string;
+            /** @description For `microsoft`: the directory's id or domain, if the app is registered for that directory only. */
+            tenant?: string;
+        };
+        /**
+         * OAuthCredentials
+         * @description An app, and a refresh token that was issued to it.
+         */
+        OAuthCredentials: {
+            server: ("google" | "microsoft") | components["schemas"]["OAuthServer"];
+            clientId: string;
+            clientSecret?: string;
+            /** @description For `microsoft`: the directory's id or domain, if the app is registered for that directory only. */
+            tenant?: string;
+            refreshToken: string;
+        };
+        /**
+         * OAuthServer
+         * @description An authorization server that is not built in. Its URLs must be HTTPS, unless it is on loopback.
+         */
+        OAuthServer: {
+            /** Format: uri */
+            issuer: string;
+            /** Format: uri */
+            authorizationUrl: string;
+            /** Format: uri */
+            tokenUrl: string;
+            /** Format: uri */
+            deviceUrl?: string;
+            /** @description Scopes, with spaces between them. */
+            scope: string;
         };
         /**
          * ProviderChange
@@ -1582,6 +1761,24 @@ export interface components {
             eventRetentionCount: number;
             /** @description A live reader this many events behind gets a `lagged` gap. */
             maxEventLag: number;
+        };
+        /**
+         * SignInState
+         * @description How an OAuth sign-in stands. It never holds a token.
+         */
+        SignInState: {
+            id: string;
+            /** @enum {string} */
+            status: "pending" | "succeeded" | "failed";
+            /** @description The page for the user to open. */
+            url: string;
+            /** @description What the user types there, in the device flow. */
+            userCode: string | null;
+            /** Format: date-time */
+            expiresAt: string;
+            /** @description The account, once there is one. */
+            accountId: string | null;
+            error: components["schemas"]["ApiErrorBody"] | null;
         };
         /**
          * SmartMailboxChangeAssertion
@@ -2060,6 +2257,181 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["AccountState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    discover: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "email": "you@outlook.com"
+                 *     }
+                 */
+                "application/json": {
+                    email: string;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "source": "built-in",
+                     *       "name": "Outlook.com",
+                     *       "imap": {
+                     *         "host": "outlook.office365.com",
+                     *         "port": 993,
+                     *         "security": "tls"
+                     *       },
+                     *       "smtp": {
+                     *         "host": "smtp-mail.outlook.com",
+                     *         "port": 587,
+                     *         "security": "starttls"
+                     *       },
+                     *       "username": "you@outlook.com",
+                     *       "smtpUsername": null,
+                     *       "signIn": [
+                     *         "oauth"
+                     *       ],
+                     *       "oauthServer": "microsoft",
+                     *       "note": "Microsoft takes no passwords over IMAP."
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Discovery"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    startSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "account": {
+                 *         "email": "you@outlook.com"
+                 *       },
+                 *       "client": {
+                 *         "server": "microsoft",
+                 *         "clientId": "your-client-id"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["NewSignIn"];
+            };
+        };
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "0b0e7c3a-52c1-4a53-9d3e-6f1f4f6f2b10",
+                     *       "status": "pending",
+                     *       "url": "https://login.microsoftonline.com/common/oauth2/v2.0/authorize?response_type=code",
+                     *       "userCode": null,
+                     *       "expiresAt": "2026-03-02T09:45:00.000Z",
+                     *       "accountId": null,
+                     *       "error": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SignInState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    getSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example s_0hpn2k7e5f2 */
+                signInId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "0b0e7c3a-52c1-4a53-9d3e-6f1f4f6f2b10",
+                     *       "status": "succeeded",
+                     *       "url": "https://login.microsoftonline.com/common/oauth2/v2.0/authorize?response_type=code",
+                     *       "userCode": null,
+                     *       "expiresAt": "2026-03-02T09:45:00.000Z",
+                     *       "accountId": "a_0hpn2k4x7c0",
+                     *       "error": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SignInState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    cancelSignIn: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example s_0hpn2k7e5f2 */
+                signInId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "0b0e7c3a-52c1-4a53-9d3e-6f1f4f6f2b10",
+                     *       "status": "failed",
+                     *       "url": "https://login.microsoftonline.com/common/oauth2/v2.0/authorize?response_type=code",
+                     *       "userCode": null,
+                     *       "expiresAt": "2026-03-02T09:45:00.000Z",
+                     *       "accountId": null,
+                     *       "error": {
+                     *         "code": "conflict",
+                     *         "message": "The sign-in was cancelled."
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["SignInState"];
                 };
             };
             default: components["responses"]["Error"];

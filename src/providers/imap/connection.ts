@@ -1,7 +1,8 @@
 import { ImapFlow, type ImapFlowError, type Logger, type MailboxObject, type SearchObject } from "imapflow";
 import { MAX_MESSAGE_BYTES } from "../../model/limits.ts";
-import type { ImapConfig } from "../../model/provider-config.ts";
+import type { ImapConfig, Server } from "../../model/provider-config.ts";
 import { unavailable } from "../connection-errors.ts";
+import type { Login, WithLogin } from "../provider.ts";
 import { tlsOptions } from "../tls-options.ts";
 import { collectionChanged, imapError } from "./errors.ts";
 
@@ -15,9 +16,12 @@ const TRUSTED_IDLE_MS = 10_000;
 /** One signed-in connection, lent to one caller at a time. */
 export class Session {
   readonly client: ImapFlow;
+  /** Gmail and Microsoft end a session when its token expires, even in the middle of a command. */
+  readonly renewAt: number;
   #lastError: ImapFlowError | undefined;
 
-  constructor({ imap, auth }: ImapConfig) {
+  constructor(imap: Server, login: Login) {
+    this.renewAt = "renewAt" in login ? login.renewAt : Infinity;
     // imapflow answers `false` for a refusal and for a cut alike, and tells the cause to its logger alone.
     const logger = {
       warn: (entry: { err?: ImapFlowError }): void => {
@@ -32,7 +36,10 @@ export class Session {
       secure: imap.security === "tls",
       ...(imap.security !== "tls" && { doSTARTTLS: imap.security === "starttls" }),
       tls: tlsOptions(imap),
-      auth: { user: auth.username, pass: auth.password },
+      auth: {
+        user: login.username,
+        ...("password" in login ? { pass: login.password } : { accessToken: login.accessToken }),
+      },
       clientInfo: { name: "letterd", version: false, vendor: false, "support-url": false },
       logger: logger as unknown as Logger,
       qresync: true,
@@ -93,13 +100,15 @@ export class Session {
 /** A lane to the server: it connects when needed, and runs one piece of work at a time. */
 export class Connection {
   readonly #config: ImapConfig;
+  readonly #withLogin: WithLogin;
   #session: Session | undefined;
   #queue: Promise<unknown> = Promise.resolve();
   #lastUsedAt = 0;
   #closed = false;
 
-  constructor(config: ImapConfig) {
+  constructor(config: ImapConfig, withLogin: WithLogin) {
     this.#config = config;
+    this.#withLogin = withLogin;
   }
 
   use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
@@ -122,14 +131,24 @@ export class Connection {
   }
 
   async #liveSession(): Promise<Session> {
+    if (this.#session && Date.now() >= this.#session.renewAt) this.#session.client.close();
     if (this.#session?.client.usable && Date.now() - this.#lastUsedAt > TRUSTED_IDLE_MS) await this.#session.probe();
-    if (this.#closed) throw unavailable("disconnected", "The connection to the server was closed.");
+    this.#requireOpen();
     if (this.#session?.client.usable) return this.#session;
-    const session = new Session(this.#config);
+    return this.#withLogin(this.#config.auth, (login) => this.#connect(login));
+  }
+
+  #requireOpen(): void {
+    if (this.#closed) throw unavailable("disconnected", "The connection to the server was closed.");
+  }
+
+  async #connect(login: Login): Promise<Session> {
+    this.#requireOpen();
+    const session = new Session(this.#config.imap, login);
     this.#session = session;
-    await session.client.connect().catch((error: unknown) => {
+    await session.client.connect().catch((error: ImapFlowError) => {
       session.client.close();
-      throw error;
+      throw imapError(error, this.#config.imap, "password" in login ? "password" : "token");
     });
     return session;
   }

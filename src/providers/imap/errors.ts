@@ -6,8 +6,16 @@ import { connectionError, unavailable } from "../connection-errors.ts";
 /** RFC 5530: these say nothing against the request or the password. */
 const TEMPORARY_CODES = new Set(["UNAVAILABLE", "INUSE", "SERVERBUG"]);
 const MAX_QUOTED_LENGTH = 300;
+const LOGIN_ADVICE = {
+  password: "Check the username and password. Many providers need an app password.",
+  token: "Check that IMAP is turned on for the account, and sign in again as the user that it names.",
+};
 
-export function imapError(error: ImapFlowError, server: Server): ApiError {
+export function imapError(
+  error: ImapFlowError,
+  server: Server,
+  secret: keyof typeof LOGIN_ADVICE = "password",
+): ApiError {
   if (error instanceof ApiError) return error;
   const code = error.serverResponseCode?.toUpperCase() ?? "";
   const said = (error.responseText ?? error.message).slice(0, MAX_QUOTED_LENGTH);
@@ -18,8 +26,7 @@ export function imapError(error: ImapFlowError, server: Server): ApiError {
     return unavailable(error.authenticationFailed ? "login" : "busy", `The server cannot do that now: ${said}`);
   if (code === "TRYCREATE" || code === "NONEXISTENT") return collectionChanged();
   if (error.authenticationFailed) {
-    const advice = "Check the username and password. Many providers need an app password.";
-    return new ApiError("provider_auth_failed", `${server.host} rejected the login (${said}). ${advice}`);
+    return new ApiError("provider_auth_failed", `${server.host} rejected the login (${said}). ${LOGIN_ADVICE[secret]}`);
   }
   if (error.responseStatus !== undefined || code !== "") {
     return new ApiError("provider_error", `The server refused: ${said}`, {

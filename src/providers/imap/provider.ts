@@ -13,12 +13,12 @@ import { survey } from "./survey.ts";
 import { watchInbox } from "./watch.ts";
 
 /** At most four connections, each opened when first needed. */
-export function imapProvider(config: ImapConfig, { since, probeMs }: ProviderSetup): Provider {
+export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: ProviderSetup): Provider {
   const lanes = {
-    main: new Connection(config),
-    backfill: new Connection(config),
-    downloads: new Connection(config),
-    watch: new Connection(config),
+    main: new Connection(config, withLogin),
+    backfill: new Connection(config, withLogin),
+    downloads: new Connection(config, withLogin),
+    watch: new Connection(config, withLogin),
   };
   let surveyed: Survey | undefined;
   const push = <Plan extends MessagePlan>(

@@ -4,11 +4,13 @@ import type { AccountCalls } from "./accounts.ts";
 import type { CommandCalls } from "./commands.ts";
 import type { DaemonCalls } from "./daemon.ts";
 import type { MailCalls } from "./mail.ts";
+import type { SetupCalls } from "./setup.ts";
 
 export type Runtime = AccessCalls &
   AccountCalls &
   CommandCalls &
   DaemonCalls &
+  SetupCalls &
   MailCalls & {
     /** Within `work`, every local read sees the state as of `seq`. */
     consistently<Result>(work: (runtime: Runtime, seq: number) => Promise<Result>): Promise<Result>;

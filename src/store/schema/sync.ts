@@ -45,4 +45,11 @@ CREATE TABLE tombstones (
   buried_at INTEGER NOT NULL,
   PRIMARY KEY (account_id, fingerprint)
 ) STRICT, WITHOUT ROWID;
+
+-- The newest refresh token of each OAuth grant whose server has replaced the one in an account's settings.
+CREATE TABLE rotated_tokens (
+  grant_name TEXT PRIMARY KEY,
+  sealed BLOB NOT NULL,
+  rotated_at INTEGER NOT NULL
+) STRICT;
 `;
