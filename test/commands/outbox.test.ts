@@ -123,6 +123,15 @@ describe.each([
     expect(network.sent().filter((line) => forbidden.test(line))).toEqual([]);
   });
 
+  test("destroying the one known copy keeps the id of a copy that had not been seen yet", async () => {
+    const { account, other, send } = await scene({ Projects: ["one"] });
+    const { id } = await account.message("one");
+    await other.copy("Projects", "one", "Archive");
+    await account.settled((await send("one", "destroy")).body);
+    await account.sync();
+    expect((await account.message("one")).id).toBe(id);
+  });
+
   test("flags that another client set meanwhile are kept", async () => {
     const { account, other, send, onServer } = await scene({ Projects: ["one"] });
     await other.addFlags("Projects", "one", ["\\Flagged"]);

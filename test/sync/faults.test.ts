@@ -175,6 +175,13 @@ describe("odd mail", () => {
     expect((await account.messages({ q: "cafe" })).map(({ subject }) => subject)).toEqual(["café"]);
   });
 
+  test("a large message nested too deeply to describe is still listed and served", async () => {
+    const open = (level) => `Content-Type: multipart/mixed; boundary=b${level}x\r\n\r\n--b${level}x\r\n`;
+    const raw = `Subject: deep\r\n${Array.from({ length: 150 }, (_, level) => open(level)).join("")}\r\n${"filler\r\n".repeat(40_000)}`;
+    const { api, pathOf } = await scene({ INBOX: [Buffer.from(raw)] });
+    expect((await api.get(`${await pathOf("deep")}/raw`)).equals(Buffer.from(raw))).toBe(true);
+  });
+
   test("one Message-ID on different messages hides none, and one message twice in a folder shows once", async () => {
     const twin = mail({ subject: "twin" });
     const { account } = await scene({

@@ -40,25 +40,30 @@ export async function fetchMessages(
   const large = new Set<number>();
   for (const uid of uidSets(uids))
     for (const found of await session.search({ uid, larger: WHOLE_MESSAGE_BYTES })) large.add(found);
-  for await (const message of fetchUids(
-    session,
-    uids.filter((uid) => !large.has(uid)),
-    { ...FACTS, source: true },
-  )) {
+  const structures = await fetchStructures(session, large);
+  // A large message whose structure is beyond the server or imapflow comes whole too.
+  const whole = uids.filter((uid) => !structures.has(uid));
+  for await (const message of fetchUids(session, whole, { ...FACTS, source: true })) {
     if (message.source) await hand(message, message.source, false);
   }
-  for await (const [message, skeleton] of fetchSkeletons(session, large)) await hand(message, skeleton, true);
+  for await (const [message, skeleton] of fetchSkeletons(session, structures)) await hand(message, skeleton, true);
 }
 
-/** Two commands for all messages of one shape: their structure, and then their header and text. */
-async function* fetchSkeletons(
-  session: Session,
-  uids: Iterable<number>,
-): AsyncGenerator<[FetchMessageObject, Uint8Array]> {
+type Structures = ReadonlyMap<number, MessageStructureObject>;
+
+async function fetchStructures(session: Session, uids: Iterable<number>): Promise<Structures> {
   const structures = new Map<number, MessageStructureObject>();
   for await (const { uid, bodyStructure } of fetchUids(session, uids, { uid: true, bodyStructure: true })) {
     if (bodyStructure) structures.set(uid, bodyStructure);
   }
+  return structures;
+}
+
+/** One command for the headers and text of all messages of one shape. */
+async function* fetchSkeletons(
+  session: Session,
+  structures: Structures,
+): AsyncGenerator<[FetchMessageObject, Uint8Array]> {
   for (const group of groupBy(structures, ([, structure]) => textSections(structure).join()).values()) {
     const bodyParts = textSections(group[0][1]).map((key) => ({ key, maxLength: MAX_TEXT_BYTES }));
     for await (const message of fetchUids(

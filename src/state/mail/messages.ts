@@ -69,7 +69,7 @@ export function refreshMessage(tx: Transaction, cause: Cause, id: string): void 
   const effects = targets.filter((target) => target.state !== "failed").map((target) => target.effect);
   const placed = placeMessage(tx, cause, record, effects.reduce(apply, baseOf(copies)));
   if (copies.length > 0 || targets.some((target) => target.effect.kind === "append")) return;
-  if (cause === "remote") bury(tx.db, record.accountId, fingerprintOf(tx.db, id) ?? "", id, tx.now);
+  bury(tx.db, record.accountId, fingerprintOf(tx.db, id) ?? "", id, tx.now);
   eraseMessage(tx, placed);
 }
 
