@@ -1,6 +1,6 @@
 import createFetchClient from "openapi-fetch";
 import type { ApiErrorBody } from "../model/error-body.ts";
-import { ApiError } from "../model/errors.ts";
+import { ApiError, type ErrorCode } from "../model/errors.ts";
 import type { components, paths } from "./generated/openapi.ts";
 
 export type Schemas = components["schemas"];
@@ -10,7 +10,7 @@ export type ClientOptions = {
   readonly url: string;
   /** Leave it out for a daemon that runs with `--no-auth`. */
   readonly token?: string;
-  readonly fetch?: (request: Request) => Promise<Response>;
+  readonly fetch?: (request: Request, init: RequestInit) => Promise<Response>;
 };
 
 type Method = "get" | "post" | "put" | "patch" | "delete";
@@ -70,7 +70,10 @@ type Input = {
 
 type Send = (method: Method, path: string, init: object) => Promise<{ error?: unknown; response: Response }>;
 
-export function createClient({ url, token, fetch = (request) => globalThis.fetch(request) }: ClientOptions): Client {
+/** What a proxy in front of the daemon may answer, and would answer again. */
+const PROXY_REFUSALS: Record<number, ErrorCode> = { 401: "unauthorized", 403: "forbidden", 413: "too_large" };
+
+export function createClient({ url, token, fetch = globalThis.fetch }: ClientOptions): Client {
   const baseUrl = baseUrlOf(url);
   const send = createFetchClient<paths>({ baseUrl, headers: authorization(token) }).request as Send;
 
@@ -88,7 +91,8 @@ export function createClient({ url, token, fetch = (request) => globalThis.fetch
       params: { path, query },
       body,
       signal,
-      fetch,
+      // Node holds a Request's signal weakly, so an abort could be lost once the Request has been collected.
+      fetch: (prepared: Request) => fetch(prepared, { signal }),
       parseAs: "stream",
       headers: { ...headers, ...(contentType && { "content-type": contentType }) },
       ...(contentType && { bodySerializer: (upload: unknown) => upload }),
@@ -96,7 +100,9 @@ export function createClient({ url, token, fetch = (request) => globalThis.fetch
     const { error, response } = await overNetwork(exchange, signal);
     if (response.ok) return response;
     if (isErrorBody(error)) throw ApiError.fromBody(error);
-    throw new ConnectionError(`${baseUrl} answered ${response.status}, and not as letterd does.`);
+    const message = `${baseUrl} answered ${response.status}, and not as letterd does.`;
+    const code = PROXY_REFUSALS[response.status];
+    throw code ? new ApiError(code, message) : new ConnectionError(message);
   };
 
   const call =

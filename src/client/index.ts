@@ -1,3 +1,11 @@
+export type { MessageCommand, Selection } from "../model/commands.ts";
 export { ApiError } from "../model/errors.ts";
+export type { DomainEvent } from "../model/events.ts";
+export { type FollowOptions, type FollowStatus, followEvents } from "./follow.ts";
 export { type Client, type ClientOptions, ConnectionError, createClient, type Schemas } from "./http.ts";
 export { narrowToken } from "./narrow-token.ts";
+export type { PendingMutation, Submission } from "./replica/mutations.ts";
+export type { ListQuery } from "./replica/queries.ts";
+export { Replica, type ReplicaOptions, type ReplicaState, type ReplicaStatus } from "./replica/replica.ts";
+export type { ListState, LiveList } from "./replica/watch.ts";
+export { readSnapshot } from "./snapshot.ts";
