@@ -6,6 +6,10 @@ export type Settings = {
   readonly corpus: (count: number) => Iterable<DatedMail>;
   /** An empty folder, removed when the job ends. */
   readonly scratch: string;
+  /** False to leave out other programs where they are optional. */
+  readonly peers: boolean;
+  /** A folder for what is slow to prepare, so that the next run finds it there. It belongs to this corpus and size. */
+  readonly kept?: string;
 };
 
 export type Table = {

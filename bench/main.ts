@@ -1,6 +1,6 @@
 import { mkdtempSync, readdirSync } from "node:fs";
 import { availableParallelism, cpus, machine, tmpdir, totalmem, type } from "node:os";
-import { basename, join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { spamAssassinCorpus, syntheticCorpus } from "../test/lab/corpus.ts";
 import { removeAtExit } from "../test/lab/processes.ts";
@@ -14,15 +14,25 @@ const options = new Command("npm run bench --")
   .addOption(new Option("--corpus <name>", "the mail to use").choices(Object.keys(CORPORA)).default("spamassassin"))
   .option("--messages <count>", "how many messages", positiveInteger, 20_000)
   .option("--runs <count>", "how many runs to take the median of", positiveInteger, 3)
+  .option("--no-peers", "time searches without indexing the mail with mu and notmuch")
+  .option("--keep <folder>", "keep the search job's store and indexes here, and use them again")
   .parse()
-  .opts<{ only?: string; corpus: keyof typeof CORPORA; messages: number; runs: number }>();
+  .opts<{
+    only?: string;
+    corpus: keyof typeof CORPORA;
+    messages: number;
+    runs: number;
+    peers: boolean;
+    keep?: string;
+  }>();
+const kept = options.keep && resolve(options.keep, `${options.corpus}-${options.messages}`);
 
 console.log(`${hardware()} Corpus: ${options.corpus}.`);
 for (const name of options.only ? [options.only] : jobs) {
   const { run }: { run: Job } = await import(`./jobs/${name}.ts`);
   const scratch = mkdtempSync(join(tmpdir(), "letterd-bench-"));
   const folder = removeAtExit(scratch);
-  console.log(markdown(await run({ ...options, corpus: CORPORA[options.corpus], scratch })));
+  console.log(markdown(await run({ ...options, corpus: CORPORA[options.corpus], scratch, kept })));
   await folder.release();
 }
 

@@ -1,6 +1,9 @@
 import type { IndexedMessage, SearchText, StoredContent } from "../model/records.ts";
 import type { Database } from "./database.ts";
 
+/** Every message has this token, which no text folds to. FTS5's NOT is binary, and needs something to subtract from. */
+export const EVERY_MESSAGE = "∀";
+
 export function putContent(db: Database, key: number, { content, text }: IndexedMessage): void {
   db.run(
     "INSERT OR REPLACE INTO message_contents (key, whole, text, content) VALUES (?, ?, ?, ?)",
@@ -38,7 +41,7 @@ export function indexText(db: Database, key: number, text: SearchText): void {
     text.cc,
     text.body,
     text.filename,
-    text.list,
+    `${text.list} ${EVERY_MESSAGE}`,
   );
 }
 

@@ -8,11 +8,6 @@ export function keywordSet(keyword: string): string {
   return `#${keyword}`;
 }
 
-/** The size of a set, or `limit` if it is larger. */
-export function boundedSetSize(db: Database, name: string, limit: number): number {
-  return db.value<number>("SELECT count(*) FROM (SELECT 1 FROM message_sets WHERE name = ? LIMIT ?)", name, limit) ?? 0;
-}
-
 /** Steps from one name to the next in the index, so the cost is that of the keywords and not of the mail. */
 export function keywordsInUse(db: Database): string[] {
   return db.column(

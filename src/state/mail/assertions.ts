@@ -29,7 +29,7 @@ export function assertChange(
   });
   for (const id of before?.mailboxIds ?? []) tx.touchMailbox(id, -1, -Number(isUnread(before)));
   for (const id of after.mailboxIds) tx.touchMailbox(id, 1, Number(isUnread(after)));
-  if (appeared !== 0) noteContacts(tx, after, appeared);
+  noteContacts(tx, before?.mailboxIds ?? [], after);
   emitAssertion(tx, cause, before, changed);
   return changed;
 }

@@ -3,13 +3,20 @@ import type { Transaction } from "../transaction.ts";
 
 const MAX_CONTACTS_PER_MESSAGE = 20;
 
-/** Counts the people on a message that has appeared (1) or gone (-1), for address completion. */
+/**
+ * Counts the people on a message whose mailboxes were `before`, for address completion. Junk counts for nothing, so a
+ * forged name is not offered. Entering Sent counts as writing to them, and filing the message later does not undo it.
+ */
 export function noteContacts(
   tx: Transaction,
+  before: readonly string[],
   { accountId, mailboxIds, facts }: MessageRecord,
-  direction: number,
 ): void {
-  const sent = mailboxIds.some((id) => tx.mailbox(id)?.base?.role === "sent");
+  const rolesOf = (ids: readonly string[]): unknown[] => ids.map((id) => tx.mailbox(id)?.base?.role);
+  const counts = (ids: readonly string[]): number => Number(rolesOf(ids).some((role) => role !== "junk"));
+  const direction = counts(mailboxIds) - counts(before);
+  const sent = rolesOf(mailboxIds).includes("sent") && !rolesOf(before).includes("sent");
+  if (direction === 0 && !sent) return;
   const people = [facts.from, ...facts.to, ...facts.cc].slice(0, MAX_CONTACTS_PER_MESSAGE);
   for (const person of people) {
     if (!person?.email.includes("@")) continue;

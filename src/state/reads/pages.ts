@@ -10,8 +10,8 @@ import { getDeflatedText } from "../../store/contents.ts";
 import type { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
 import { messagesByKeys } from "../../store/messages.ts";
-import { countMatches, type Hit, hasMatch, matchingHits, type Position } from "../../store/search/evaluate.ts";
-import { allOf, type Filter } from "../../store/search/filter.ts";
+import { conversationsUpTo, countMatches, type Hit, matchingHits, type Position } from "../../store/search/evaluate.ts";
+import type { Filter } from "../../store/search/filter.ts";
 import { envelopeOf, requireWholeConversations } from "./conversations.ts";
 import { decodeCursor, encodeCursor, takePage } from "./cursor.ts";
 import { scopeFilter } from "./scope-filter.ts";
@@ -106,15 +106,31 @@ function sortedHits(
   limit: number,
 ): Window {
   const isFirst = firstOfItsKind(scope);
-  const isPast = ({ conversationId: id }: Hit): boolean =>
-    after !== undefined &&
-    scope.kind === "conversations" &&
-    hasMatch(db, allOf({ kind: "thread", id }, filter), { ordering: scope, position: after });
-  const { items, last } = takePage(
-    matchingHits(db, filter, scope, after),
-    limit,
-    (hit) => isFirst(hit) && !isPast(hit),
-  );
+  const hits = matchingHits(db, filter, scope, after);
+  if (!after || scope.kind !== "conversations") {
+    const { items, last } = takePage(hits, limit, isFirst);
+    return { hits: items, next: last };
+  }
+  // Asked a page at a time, since one question may cost a whole search.
+  const withoutPast = (batch: Hit[]): Hit[] => {
+    const past = new Set(
+      conversationsUpTo(
+        db,
+        batch.map(({ conversationId }) => conversationId),
+        filter,
+        scope,
+        after,
+      ),
+    );
+    return batch.filter(({ conversationId }) => !past.has(conversationId));
+  };
+  const kept: Hit[] = [];
+  const batch: Hit[] = [];
+  for (const hit of hits) {
+    if (isFirst(hit) && batch.push(hit) > limit) kept.push(...withoutPast(batch.splice(0)));
+    if (kept.length > limit) break;
+  }
+  const { items, last } = takePage([...kept, ...withoutPast(batch)], limit, () => true);
   return { hits: items, next: last };
 }
 

@@ -24,7 +24,7 @@ CREATE TABLE messages (
   account_id TEXT NOT NULL,
   conversation_id TEXT NOT NULL,
   mailbox_ids TEXT NOT NULL,      -- empty while a pending command hides the message
-  binned INTEGER NOT NULL,        -- only in Trash or Junk
+  binned INTEGER NOT NULL,        -- in no mailbox but Trash or Junk
   has_attachment INTEGER NOT NULL,
   size INTEGER NOT NULL,
   keywords TEXT NOT NULL,
@@ -41,6 +41,7 @@ CREATE INDEX messages_by_server_id ON messages (server_id) WHERE server_id IS NO
 CREATE INDEX messages_by_from ON messages (sort_from);
 CREATE INDEX messages_by_subject ON messages (sort_subject);
 CREATE INDEX messages_by_size ON messages (size);
+CREATE INDEX messages_binned ON messages (binned) WHERE binned;
 
 -- The sets that a visible message is in, each in date order: its mailboxes and its marks.
 CREATE TABLE message_sets (name TEXT NOT NULL, key INTEGER NOT NULL, PRIMARY KEY (name, key)) STRICT, WITHOUT ROWID;
@@ -81,7 +82,7 @@ CREATE TABLE contacts (
   address TEXT NOT NULL,          -- lower case
   name TEXT,
   words TEXT NOT NULL,            -- of the name and address, folded, each after a space
-  seen INTEGER NOT NULL,          -- in how many visible messages
+  seen INTEGER NOT NULL,          -- in how many visible messages outside Junk
   written INTEGER NOT NULL,       -- how often the user wrote to it
   PRIMARY KEY (account_id, address)
 ) STRICT, WITHOUT ROWID;

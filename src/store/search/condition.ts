@@ -14,6 +14,8 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
   return { text: parts.map((part) => part.text).join(separator), values: parts.flatMap((part) => part.values) };
 }
 
+export const VISIBLE: Sql = sql("m.mailbox_ids <> ''");
+
 /** `probe` asks the index about each row, which wins where the rows are few. Otherwise all hits are listed once. */
 export function matchCondition(expression: string, probe: boolean): Sql {
   // A prefix is expanded anew on every probe.
@@ -24,7 +26,8 @@ export function matchCondition(expression: string, probe: boolean): Sql {
 
 /** The filter as a condition on `messages m`. A unary plus keeps SQLite from an index, since the plan picks that. */
 export function conditionOf(filter: Filter, probe: boolean): Sql {
-  const expression = matchExpression(filter);
+  // Listing the messages that have a word is usually less work than listing those that lack it.
+  const expression = filter.kind === "not" ? null : matchExpression(filter);
   if (expression !== null) return matchCondition(expression, probe);
   switch (filter.kind) {
     case "and":
@@ -54,22 +57,12 @@ export function conditionOf(filter: Filter, probe: boolean): Sql {
     case "attachment":
       return sql("m.has_attachment");
     case "received":
-      return receivedCondition("+m.key", filter);
+      return sql(`+m.key ${filter.comparison === "before" ? "<" : ">="} ?`, firstKeyFrom(filter.instant));
     case "size":
       return sql(`+m.size ${filter.comparison === "larger" ? ">" : "<"} ?`, filter.bytes);
     case "text":
       throw new Error("A text filter always has a match expression.");
   }
-}
-
-/** FTS5 ignores a rowid bound that is not an integer, and JavaScript numbers are bound as floats. */
-export const INTEGER_PARAMETER = "CAST(? AS INTEGER)";
-
-export function receivedCondition(key: string, filter: Extract<Filter, { kind: "received" }>): Sql {
-  return sql(
-    `${key} ${filter.comparison === "before" ? "<" : ">="} ${INTEGER_PARAMETER}`,
-    firstKeyFrom(filter.instant),
-  );
 }
 
 function keywordCondition(keyword: string): Sql {

@@ -1,8 +1,10 @@
 /** The one evaluator behind search, mailbox lists, smart mailboxes, bulk commands and the `query` caveat. */
 import type { Sort } from "../../model/page.ts";
 import type { Database } from "../database.ts";
-import { INTEGER_PARAMETER, joinSql, type Sql, sql } from "./condition.ts";
-import type { Filter } from "./filter.ts";
+import { conditionOf, joinSql, type Sql, sql, VISIBLE } from "./condition.ts";
+import { conjunctsOf, type Filter } from "./filter.ts";
+import { splitFullText } from "./full-text.ts";
+import { BINNED_KEYS, keysOf, matchingKeys } from "./key-lists.ts";
 import { type Plan, planOf } from "./plan.ts";
 
 export type Ordering = { readonly sort: Sort; readonly order: "asc" | "desc" };
@@ -30,33 +32,66 @@ export function matchingHits(
 }
 
 export function hitsQuery(db: Database, filter: Filter, ordering: Ordering, after?: Position): Sql {
-  const plan = planOf(db, filter, ordering.sort);
-  const value = ordering.sort === "relevance" && plan.ranked ? RELEVANCE : SORT_VALUES[ordering.sort];
+  const column = SORT_VALUES[ordering.sort];
+  const window = after && (ordering.order === "desc" ? { highest: after.key - 1 } : { lowest: after.key + 1 });
+  const plan = planOf(db, filter, ordering.sort, column ? undefined : window);
+  const value = ordering.sort === "relevance" && plan.ranked ? RELEVANCE : column;
   const order = `${value ? `value ${ordering.order}, ` : ""}${plan.key} ${ordering.order}`;
   const columns = `${value ?? "NULL"} AS value, m.key, m.conversation_id AS conversationId`;
-  return select(columns, plan, after ? [beyond(plan, ordering, after)] : [], `ORDER BY ${order}`);
+  return select(columns, plan, after && column ? [beyond(ordering, after)] : [], `ORDER BY ${order}`);
 }
 
-/** With `upTo`, only a match at or before that position counts. */
-export function hasMatch(db: Database, filter: Filter, upTo?: { ordering: Ordering; position: Position }): boolean {
-  const plan = planOf(db, filter, "date");
-  const bound = upTo && beyond(plan, upTo.ordering, upTo.position);
-  const { text, values } = select("1", plan, bound ? [sql(`NOT (${bound.text})`, ...bound.values)] : [], "LIMIT 1");
+export function hasMatch(db: Database, filter: Filter): boolean {
+  const { text, values } = select("1", planOf(db, filter, "date"), [], "LIMIT 1");
   return db.value(text, ...values) !== undefined;
 }
 
+/** Those of the conversations that have a match at or before the position. */
+export function conversationsUpTo(
+  db: Database,
+  ids: readonly string[],
+  filter: Filter,
+  ordering: Ordering,
+  position: Position,
+): string[] {
+  const past = beyond(ordering, position);
+  const { text, values } = joinSql(
+    [sql(`NOT ${past.text}`, ...past.values), VISIBLE, conditionOf(filter, true)],
+    " AND ",
+  );
+  return db.column(
+    `SELECT c.value FROM json_each(?) c WHERE EXISTS (
+       SELECT 1 FROM messages m INDEXED BY messages_by_conversation WHERE m.conversation_id = c.value AND ${text})`,
+    JSON.stringify(ids),
+    ...values,
+  );
+}
+
 export function countMatches(db: Database, filter: Filter, unit: "messages" | "conversations"): number {
+  const plan = planOf(db, filter, "date");
   const count = unit === "messages" ? "count(*)" : "count(DISTINCT +m.conversation_id)";
-  const { text, values } = select(count, planOf(db, filter, "date"), [], "");
+  const { text, values } = (unit === "messages" && !plan.narrow && countOfKeys(filter)) || select(count, plan, [], "");
   return db.value<number>(text, ...values) ?? 0;
 }
 
-function beyond(plan: Plan, { sort, order }: Ordering, { value, key }: Position): Sql {
+/** Counts in the indexes alone where they can tell, which is several times as fast as reading each row. */
+function countOfKeys(filter: Filter): Sql | null {
+  const { match, rest } = splitFullText(conjunctsOf(filter));
+  const lists = rest.filter(({ kind }) => kind !== "unbinned").map(keysOf);
+  if (lists.length === rest.length || lists.includes(null)) return null;
+  const [first = sql("SELECT key FROM messages INDEXED BY messages_by_size"), ...others] = [
+    ...(match === null ? [] : [matchingKeys(match)]),
+    ...lists.flatMap((keys) => keys ?? []),
+  ];
+  const enclosed = (before: string, { text, values }: Sql): Sql => sql(`${before} (${text})`, ...values);
+  const tests = [enclosed("WHERE +key NOT IN", BINNED_KEYS), ...others.map((keys) => enclosed("AND +key IN", keys))];
+  return joinSql([enclosed("SELECT count(*) FROM", first), ...tests], " ");
+}
+
+function beyond({ sort, order }: Ordering, { value, key }: Position): Sql {
   const past = order === "desc" ? "<" : ">";
   const column = SORT_VALUES[sort];
-  return column
-    ? sql(`(${column}, m.key) ${past} (?, ?)`, value, key)
-    : sql(`${plan.key} ${past} ${INTEGER_PARAMETER}`, key);
+  return column ? sql(`(${column}, m.key) ${past} (?, ?)`, value, key) : sql(`m.key ${past} ?`, key);
 }
 
 function select(columns: string, plan: Plan, extra: readonly Sql[], tail: string): Sql {

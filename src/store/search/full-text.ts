@@ -1,3 +1,4 @@
+import { EVERY_MESSAGE } from "../contents.ts";
 import type { Filter } from "./filter.ts";
 
 /** The FTS5 expression for a filter that is about words alone, else null. Words go in as quoted strings only. */
@@ -15,13 +16,19 @@ export function matchExpression(filter: Filter): string | null {
       const { match, rest } = splitFullText(filter.children);
       return rest.length === 0 ? match : null;
     }
+    case "not":
+      return splitFullText([filter]).match;
     default:
       return null;
   }
 }
 
-/** Takes out of a conjunction all that FTS5 can answer. Its NOT is binary, so a negation needs something to narrow. */
-export function splitFullText(conjuncts: readonly Filter[]): { match: string | null; rest: readonly Filter[] } {
+/** Takes out of a conjunction all that FTS5 can answer. `scored` is false where that only excludes words. */
+export function splitFullText(conjuncts: readonly Filter[]): {
+  match: string | null;
+  scored: boolean;
+  rest: readonly Filter[];
+} {
   const required: string[] = [];
   const excluded: string[] = [];
   const rest: Filter[] = [];
@@ -30,7 +37,8 @@ export function splitFullText(conjuncts: readonly Filter[]): { match: string | n
     if (expression === null) rest.push(filter);
     else (filter.kind === "not" ? excluded : required).push(expression);
   }
-  if (required.length === 0) return { match: null, rest: conjuncts };
-  const all = `(${required.join(" AND ")})`;
-  return { match: excluded.length === 0 ? all : `(${all} NOT (${excluded.join(" OR ")}))`, rest };
+  const scored = required.length > 0;
+  if (!scored && excluded.length === 0) return { match: null, scored, rest };
+  const all = scored ? `(${required.join(" AND ")})` : `"${EVERY_MESSAGE}"`;
+  return { match: excluded.length === 0 ? all : `(${all} NOT (${excluded.join(" OR ")}))`, scored, rest };
 }

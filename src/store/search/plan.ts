@@ -4,10 +4,11 @@
  */
 import type { Sort } from "../../model/page.ts";
 import type { Database } from "../database.ts";
-import { ATTACHMENT_SET, boundedSetSize, keywordSet, UNREAD_SET } from "../message-sets.ts";
-import { conditionOf, matchCondition, receivedCondition, type Sql, sql } from "./condition.ts";
+import { conditionOf, joinSql, matchCondition, type Sql, sql, VISIBLE } from "./condition.ts";
 import { conjunctsOf, type Filter } from "./filter.ts";
 import { splitFullText } from "./full-text.ts";
+import { boundedCount, keysOf, matchingKeys, setsOf } from "./key-lists.ts";
+import { type KeyRange, rangeOf, rangeOfSet, withinAll } from "./key-range.ts";
 
 export type Plan = {
   /** The FROM clause. It names `messages m`. */
@@ -15,7 +16,9 @@ export type Plan = {
   /** The driver's own column for `m.key`, in whose order it yields rows. */
   readonly key: string;
   readonly conditions: readonly Sql[];
-  /** Whether the full-text index drives, so that rows have a relevance. */
+  /** Whether the driver yields few rows, however much mail there is. */
+  readonly narrow: boolean;
+  /** Whether the full-text index drives with words to look for, so that rows have a relevance. */
   readonly ranked: boolean;
 };
 
@@ -30,20 +33,28 @@ const SORT_INDEXES: Partial<Record<Sort, string>> = {
   size: "messages_by_size",
 };
 
-export function planOf(db: Database, filter: Filter, sort: Sort): Plan {
-  const { match, rest } = splitFullText(conjunctsOf(filter));
+const BY_KEY: Driver = { source: sql("messages m NOT INDEXED"), key: "m.key" };
+
+/** `window` limits the keys further, as a cursor does. */
+export function planOf(db: Database, filter: Filter, sort: Sort, window: KeyRange = {}): Plan {
+  const { match, scored, rest } = splitFullText(conjunctsOf(filter));
+  const sortIndex = SORT_INDEXES[sort];
   const narrow =
-    sort === "relevance" && match !== null ? undefined : narrowDriver(db, rest, match !== null || sort !== "date");
-  const ranked = narrow === undefined && match !== null;
-  const driver = narrow ?? (match === null ? wideDriver(rest, sort) : fullTextDriver(match));
+    sort === "relevance" && scored ? undefined : narrowDriver(db, rest, match !== null || sortIndex !== undefined);
+  // Sorting many hits would read the row of each. Listing their keys and walking the sort's index reads a page of rows.
+  const textDrives = !narrow && match !== null && (!sortIndex || isSmall(db, matchingKeys(match)));
+  const driver = narrow ?? (textDrives ? fullTextDriver(match) : sortIndex ? indexDriver(sortIndex) : dateDriver(rest));
+  // A folder of old mail is reached without passing all the newer hits.
+  const spans = textDrives ? rest.flatMap(onlySetOf).map((name) => rangeOfSet(db, name)) : [];
   const probe = narrow !== undefined;
   const conditions = [
-    sql("m.mailbox_ids <> ''"),
     ...(driver.condition ? [driver.condition] : []),
-    ...rest.map((part) => (part.kind === "received" ? receivedCondition(driver.key, part) : conditionOf(part, probe))),
-    ...(match !== null && !ranked ? [matchCondition(match, probe)] : []),
+    withinAll(driver.key, [window, ...rest.flatMap(rangeOf), ...spans]),
+    VISIBLE,
+    ...rest.filter((part) => part.kind !== "received").map((part) => conditionOf(part, probe)),
+    ...(match !== null && !textDrives ? [matchCondition(match, probe)] : []),
   ];
-  return { source: driver.source, key: driver.key, conditions, ranked };
+  return { source: driver.source, key: driver.key, conditions, narrow: probe, ranked: textDrives && scored };
 }
 
 /** A driver that yields few rows. A lone set with nothing to compete against needs no measuring. */
@@ -52,32 +63,33 @@ function narrowDriver(db: Database, conjuncts: readonly Filter[], hasRival: bool
   if (message) return indexDriver("sqlite_autoindex_messages_1", sql("m.id = ?", message.id));
   const thread = conjuncts.find((part) => part.kind === "thread");
   if (thread) return indexDriver("messages_by_conversation", sql("m.conversation_id = ?", thread.id));
-  const sets = conjuncts.flatMap(setOf);
-  if (sets.length === 1 && !hasRival) return undefined;
-  const [smallest] = sets
-    .map((name) => ({ name, size: boundedSetSize(db, name, SMALL_SET) }))
+  const lists = conjuncts.flatMap((part) => keysOf(part) ?? []);
+  if (!hasRival && lists.length === 1 && conjuncts.flatMap(onlySetOf).length === 1) return undefined;
+  const [smallest] = lists
+    .map((keys) => ({ keys, size: boundedCount(db, keys, SMALL_SET) }))
     .sort((a, b) => a.size - b.size);
-  return smallest && smallest.size < SMALL_SET ? setDriver(smallest.name) : undefined;
+  if (smallest && smallest.size < SMALL_SET)
+    return { ...BY_KEY, condition: joinSql([sql("m.key IN ("), smallest.keys, sql(")")], "") };
+  const period = conjuncts.flatMap(rangeOf);
+  const keysInPeriod = joinSql([sql("SELECT key FROM messages WHERE"), withinAll("key", period)], " ");
+  return hasRival && period.length > 0 && isSmall(db, keysInPeriod) ? BY_KEY : undefined;
 }
 
-function wideDriver(conjuncts: readonly Filter[], sort: Sort): Driver {
-  const sortIndex = SORT_INDEXES[sort];
-  if (sortIndex) return indexDriver(sortIndex);
+function isSmall(db: Database, keys: Sql): boolean {
+  return boundedCount(db, keys, SMALL_SET) < SMALL_SET;
+}
+
+function dateDriver(conjuncts: readonly Filter[]): Driver {
   // Marks sort before mailbox ids, and are usually the smaller sets.
-  const [set] = conjuncts.flatMap(setOf).sort();
+  const [set] = conjuncts.flatMap(onlySetOf).sort();
   if (set !== undefined) return setDriver(set);
   const [accountId] = conjuncts.flatMap((part) => (part.kind === "accounts" && part.ids.length === 1 ? part.ids : []));
-  if (accountId !== undefined) return indexDriver("messages_by_account", sql("m.account_id = ?", accountId));
-  return { source: sql("messages m NOT INDEXED"), key: "m.key" };
+  return accountId === undefined ? BY_KEY : indexDriver("messages_by_account", sql("m.account_id = ?", accountId));
 }
 
-function setOf(filter: Filter): string[] {
-  if (filter.kind === "mailboxes") return filter.ids.length <= 1 ? [filter.ids[0] ?? ""] : [];
-  if (filter.kind === "attachment") return [ATTACHMENT_SET];
-  if (filter.kind === "keyword") return filter.keyword === "$seen" ? [] : [keywordSet(filter.keyword)];
-  return filter.kind === "not" && filter.child.kind === "keyword" && filter.child.keyword === "$seen"
-    ? [UNREAD_SET]
-    : [];
+function onlySetOf(filter: Filter): readonly string[] {
+  const sets = setsOf(filter);
+  return sets?.length === 1 ? sets : [];
 }
 
 function indexDriver(index: string, condition?: Sql): Driver {
