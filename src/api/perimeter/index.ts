@@ -1,6 +1,7 @@
 import type { FastifyRequest } from "fastify";
 import { ApiError, notFound } from "../../model/errors.ts";
 import { type Grant, OWNER } from "../../model/grant.ts";
+import { decodeMacaroon } from "../../model/macaroon.ts";
 import type { Runtime } from "../../runtime/contract/index.ts";
 import { operationKey, type Route } from "../route.ts";
 import { type Access, type Attempt, authorize } from "./access.ts";
@@ -41,8 +42,9 @@ export async function authenticate(
   request: FastifyRequest,
 ): Promise<Grant> {
   const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
-  // A valid token keeps its limits even where none is needed.
-  const grant = (token === undefined ? null : await runtime.authenticate(token)) ?? (noAuth ? OWNER : null);
+  // Even where none is needed a token keeps its limits, and revoking it must not lift them.
+  const isOwner = noAuth && (token === undefined || !decodeMacaroon(token));
+  const grant = isOwner ? OWNER : token === undefined ? null : await runtime.authenticate(token);
   request.grant ??= grant;
   if (!grant) {
     const advice = 'Send "Authorization: Bearer TOKEN". The first token is in the file admin-token in the data folder.';
