@@ -1,4 +1,4 @@
-import { ApiError, type ErrorCode } from "../model/errors.ts";
+import { ApiError, type ErrorCode, hasCode } from "../model/errors.ts";
 import { note } from "./terminal/output.ts";
 
 export const EXIT = {
@@ -48,6 +48,8 @@ export function reportFailure(error: unknown): number {
   if (!(error instanceof Error)) throw error;
   const exitCode = exitCodeOf(error);
   note(`letterd: ${exitCode !== undefined || "syscall" in error ? error.message : error.stack}`);
+  if (hasCode(error, "invalid_query"))
+    note(`At character ${Number(error.details?.position) + 1}: ${error.details?.hint}`);
   return exitCode ?? EXIT.failed;
 }
 

@@ -8,8 +8,11 @@ type CommandModule = { readonly declare: (command: Command) => void };
 /** Only the command that runs is loaded, which keeps a search almost as quick as starting Node. */
 const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["serve", () => import("./commands/serve.ts")],
+  ["demo", () => import("./commands/demo.ts")],
   ["account", () => import("./commands/account.ts")],
   ["search", () => import("./commands/search.ts")],
+  ["import", () => import("./commands/import.ts")],
+  ["export", () => import("./commands/export.ts")],
 ]);
 
 // A reader such as `head` has seen enough.

@@ -4,5 +4,8 @@ export const MAX_MESSAGE_BYTES = 150 * 1024 * 1024;
 export const WHOLE_MESSAGE_BYTES = 256 * 1024;
 export const MAX_BULK_MESSAGES = 100_000;
 export const MAX_APPEND_BATCH = 2000;
+export const MAX_KEYWORD_LENGTH = 100;
+/** In one command, or on one appended message. */
+export const MAX_KEYWORDS = 100;
 export const DEFAULT_PAGE_SIZE = 50;
 export const MAX_PAGE_SIZE = 500;

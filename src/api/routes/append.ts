@@ -1,7 +1,7 @@
 import Type, { type Static } from "typebox";
 import type { AppendedMessage } from "../../model/commands.ts";
 import { ApiError } from "../../model/errors.ts";
-import { MAX_APPEND_BATCH, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
+import { MAX_APPEND_BATCH, MAX_KEYWORDS, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
 import { AppendResult } from "../../model/mutation.ts";
 import { described, Id, Instant, strict } from "../../model/schema.ts";
 import { MESSAGE, mutationOf } from "../examples.ts";
@@ -11,7 +11,7 @@ import { type Route, route } from "../route.ts";
 import { validator } from "../validate.ts";
 
 const placement = {
-  keywords: Type.Optional(described("Its flags and tags.", Type.Array(Keyword, { maxItems: 100 }))),
+  keywords: Type.Optional(described("Its flags and tags.", Type.Array(Keyword, { maxItems: MAX_KEYWORDS }))),
   receivedAt: Type.Optional(described("The present moment by default.", Instant)),
 };
 

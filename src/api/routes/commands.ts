@@ -1,7 +1,7 @@
 import Type, { type TProperties } from "typebox";
 import type { MessageCommand, Selection } from "../../model/commands.ts";
 import type { Action } from "../../model/grant.ts";
-import { MAX_BULK_MESSAGES } from "../../model/limits.ts";
+import { MAX_BULK_MESSAGES, MAX_KEYWORDS } from "../../model/limits.ts";
 import { MutationState } from "../../model/mutation.ts";
 import { described, Id, strict } from "../../model/schema.ts";
 import { MAILBOX, MESSAGE, mutationOf } from "../examples.ts";
@@ -9,7 +9,7 @@ import { clientMutationId, Keyword } from "../parameters.ts";
 import { ANY_MAIL, onAccount, onMessage } from "../perimeter/access.ts";
 import { type Route, type RouteGroup, type RouteRequest, route } from "../route.ts";
 
-const keywords = Type.Optional(Type.Array(Keyword, { maxItems: 100 }));
+const keywords = Type.Optional(Type.Array(Keyword, { maxItems: MAX_KEYWORDS }));
 const mailboxIds = Type.Optional(Type.Array(Id, { maxItems: 100 }));
 const fromMailboxId = Type.Optional(
   described("Only the copy in this mailbox. Needed where the message has copies in several folders.", Id),

@@ -1,4 +1,4 @@
-import { NewAccount } from "../../model/account.ts";
+import { AccountState, NewAccount } from "../../model/account.ts";
 import { Discovery } from "../../model/discovery.ts";
 import { strict } from "../../model/schema.ts";
 import { NewSignIn, SignInState } from "../../model/sign-in.ts";
@@ -80,6 +80,19 @@ export const setupRoutes: RouteGroup = {
       result: SignInState,
       example: { ...SIGN_IN, status: "failed", error: { code: "conflict", message: "The sign-in was cancelled." } },
       handle: ({ runtime, grant, params }) => runtime.cancelSignIn(grant, params.signInId),
+    }),
+    route({
+      operationId: "addSampleAccount",
+      method: "POST",
+      path: "/sample-account",
+      summary: "Add sample mail",
+      description:
+        "Adds a local account of fictional mail, to try letterd with. It is removed like any other, and a second one is a 409.",
+      access: MANAGE_DAEMON,
+      status: 201,
+      result: AccountState,
+      example: { ...ACCOUNT, provider: { kind: "local" } },
+      handle: ({ runtime, grant }) => runtime.addSampleAccount(grant),
     }),
   ],
 };

@@ -193,6 +193,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sample-account": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add sample mail
+         * @description Adds a local account of fictional mail, to try letterd with. It is removed like any other, and a second one is a 409.
+         */
+        post: operations["addSampleAccount"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{accountId}/mailboxes": {
         parameters: {
             query?: never;
@@ -2432,6 +2452,42 @@ export interface operations {
                      *     }
                      */
                     "application/json": components["schemas"]["SignInState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    addSampleAccount: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "a_0hpn2k4x7c0",
+                     *       "name": "Work",
+                     *       "email": "me@example.org",
+                     *       "provider": {
+                     *         "kind": "local"
+                     *       },
+                     *       "status": {
+                     *         "state": "idle",
+                     *         "error": null,
+                     *         "progress": null
+                     *       }
+                     *     }
+                     */
+                    "application/json": components["schemas"]["AccountState"];
                 };
             };
             default: components["responses"]["Error"];

@@ -1,8 +1,10 @@
+import type { AccountState } from "../../model/account.ts";
 import type { Discovery } from "../../model/discovery.ts";
 import type { Grant } from "../../model/grant.ts";
 import type { NewSignIn, SignInState } from "../../model/sign-in.ts";
 
 export type SetupCalls = {
+  addSampleAccount(grant: Grant): Promise<AccountState>;
   discover(grant: Grant, email: string): Promise<Discovery>;
   /** `host` is the name and port by which the caller reached the daemon. */
   startSignIn(grant: Grant, request: NewSignIn, host: string): Promise<SignInState>;

@@ -1,7 +1,4 @@
 import MailComposer from "nodemailer/lib/mail-composer";
-import { toCrlf } from "../archive/bytes.ts";
-import { sortedKeywords } from "../archive/keywords.ts";
-import type { ArchivedMessage } from "../archive/message.ts";
 import { automatedMail } from "./automated.ts";
 import { internationalMail } from "./international.ts";
 import type { Letter, Thread } from "./letter.ts";
@@ -9,16 +6,24 @@ import { OWNER } from "./people.ts";
 import { personalMail } from "./personal.ts";
 import { workMail } from "./work.ts";
 
+type SampleMessage = {
+  readonly raw: Buffer;
+  /** A path with `/` between names. */
+  readonly folder: string;
+  readonly keywords: string[];
+  readonly receivedAt: Date;
+};
+
 export const SAMPLE_OWNER = { name: OWNER.name, email: OWNER.address };
 
 /** A fictional mailbox from the five weeks before `now`, oldest first. The same `now` gives the same bytes. */
-export async function sampleMail(now: Date): Promise<ArchivedMessage[]> {
+export async function sampleMail(now: Date): Promise<SampleMessage[]> {
   const threads = [...workMail(now), ...personalMail(), ...internationalMail(), ...automatedMail()];
   const messages = await Promise.all(threads.flatMap((thread, number) => composeThread(thread, number, now)));
   return messages.sort((a, b) => Number(a.receivedAt) - Number(b.receivedAt));
 }
 
-function composeThread({ subject, folder, letters }: Thread, number: number, now: Date): Promise<ArchivedMessage>[] {
+function composeThread({ subject, folder, letters }: Thread, number: number, now: Date): Promise<SampleMessage>[] {
   const ids = letters.map(({ from }, index) => `<sample.${number}.${index}@${from.address.split("@")[1]}>`);
   return letters.map(async (letter, index) => {
     const { from, cc = [], html, attachments, icalEvent, headers } = letter;
@@ -41,6 +46,7 @@ function composeThread({ subject, folder, letters }: Thread, number: number, now
       icalEvent,
       headers,
       baseBoundary: `sample${number}x${index}`,
+      newline: "\r\n",
       disableFileAccess: true,
       disableUrlAccess: true,
     });
@@ -48,13 +54,9 @@ function composeThread({ subject, folder, letters }: Thread, number: number, now
     const answered = next?.from === OWNER && !isDraft(next);
     const ownFolder = isDraft(letter) ? "Drafts" : "Sent";
     return {
-      raw: toCrlf(await composer.compile().build()),
-      folders: [(from === OWNER ? ownFolder : folder).split("/")],
-      keywords: sortedKeywords([
-        ...(letter.keywords ?? []),
-        ...(letter.unread ? [] : ["$seen"]),
-        ...(answered ? ["$answered"] : []),
-      ]),
+      raw: await composer.compile().build(),
+      folder: from === OWNER ? ownFolder : folder,
+      keywords: [...(letter.keywords ?? []), ...(letter.unread ? [] : ["$seen"]), ...(answered ? ["$answered"] : [])],
       receivedAt: date,
     };
   });

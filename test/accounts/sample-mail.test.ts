@@ -1,6 +1,6 @@
 import PostalMime from "postal-mime";
 import { expect, test } from "vitest";
-import { SAMPLE_OWNER, sampleMail } from "../../src/cli/demo/sample-mail.ts";
+import { SAMPLE_OWNER, sampleMail } from "../../src/sample/sample-mail.ts";
 
 const now = new Date("2026-03-12T15:00:00Z");
 const messages = await sampleMail(now);
@@ -31,9 +31,9 @@ test("names only reserved domains", () => {
 });
 
 test("replies follow what they answer, and the owner's mail is in Sent or Drafts", () => {
-  for (const [index, { inReplyTo, from, folders }] of parsed.entries()) {
+  for (const [index, { inReplyTo, from, folder }] of parsed.entries()) {
     if (inReplyTo) expect(parsed.slice(0, index).map(({ messageId }) => messageId)).toContain(inReplyTo);
-    expect(["Sent", "Drafts"].includes(folders.join())).toBe(from?.address === SAMPLE_OWNER.email);
+    expect(["Sent", "Drafts"].includes(folder)).toBe(from?.address === SAMPLE_OWNER.email);
   }
 });
 
