@@ -53,7 +53,7 @@ function buildSqlite() {
 }
 
 function compile() {
-  const inputs = ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src")]
+  const inputs = ["package.json", "package-lock.json", "tsconfig.json", ...filesIn("src"), ...filesIn("web")]
     .map((file) => {
       const { size, mtimeMs } = statSync(file);
       return `${file} ${size} ${mtimeMs}\n`;
@@ -64,6 +64,11 @@ function compile() {
   rmSync(BUILT_FROM, { force: true });
   removeOrphans();
   run(process.execPath, ["node_modules/typescript/bin/tsc"], "Compiling failed.");
+  run(
+    process.execPath,
+    ["node_modules/vite/bin/vite.js", "build", "web", "--logLevel=warn"],
+    "Building the web app failed.",
+  );
   for (const binary of Object.values(readJson("package.json").bin).filter(existsSync)) chmodSync(binary, 0o755);
   writeFileSync(BUILT_FROM, inputs);
 }

@@ -1,8 +1,6 @@
-/** The layers around `/v1`, outside in: CORS, tracing, the Host check, then the router, its docs or the static fallback. */
+/** The layers around `/v1`, outside in: CORS, tracing, the Host check, then the router, its docs or the web app. */
 import { randomUUID } from "node:crypto";
-import { fileURLToPath } from "node:url";
 import cors from "@fastify/cors";
-import staticFiles from "@fastify/static";
 import swagger, { type StaticDocumentSpec } from "@fastify/swagger";
 import swaggerUi from "@fastify/swagger-ui";
 import Fastify, {
@@ -21,12 +19,11 @@ import { v1Router } from "../api/router.ts";
 import { notFound } from "../model/errors.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
 import { serveOAuthCallback } from "./oauth-callback.ts";
-
-const PUBLIC_FILES = fileURLToPath(new URL("../../public/", import.meta.url));
+import { serveWebApp } from "./web-app.ts";
 
 const SECURITY_HEADERS = {
   "content-security-policy":
-    "default-src 'self'; img-src 'self' data:; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
+    "default-src 'self'; img-src 'self' data: blob:; media-src blob:; object-src 'none'; style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
   "x-content-type-options": "nosniff",
   "x-frame-options": "DENY",
   "referrer-policy": "no-referrer",
@@ -81,7 +78,7 @@ export async function createHttpServer(
     theme: { title: "letterd API" },
   });
   serveOAuthCallback(app, runtime);
-  await app.register(staticFiles, { root: PUBLIC_FILES, cacheControl: false });
+  await serveWebApp(app);
   return app;
 }
 

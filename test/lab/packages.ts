@@ -11,7 +11,7 @@ const run = promisify(execFile);
 
 export type Program = { readonly path: string; readonly env: Readonly<Record<string, string>> };
 
-function findOnPath(name: string): string | undefined {
+export function findOnPath(name: string): string | undefined {
   const folders = [...(process.env.PATH ?? "").split(delimiter), "/usr/sbin", "/usr/local/sbin"];
   return folders.map((folder) => join(folder, name)).find((path) => existsSync(path));
 }
