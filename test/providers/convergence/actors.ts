@@ -22,20 +22,28 @@ const CHANGES = {
 let renames = 0;
 const renamed = (name) => `${name.split(" ")[0]} ${++renames}`;
 
-export function apiActor({ api, account, model, mailboxIds, newMail, names }) {
+export function apiActor({ api, account, model, mailboxIds, newMail, names, replica }) {
   /** A message may go, or move, between the read and the command. */
   const send = async (method, subpath, options) => {
     const { status, body } = await api.request(method, `${account.path}${subpath}`, options);
     expect([202, 404, 409], JSON.stringify(body)).toContain(status);
     return status === 202;
   };
+  const sendOptimistically = (messageId, command) =>
+    replica.command(account.id, command, { messageId }).accepted.then(
+      () => true,
+      (error) => void expect(["not_found", "conflict"], error.message).toContain(error.code),
+    );
   const onMessage = (plan) => async (step) => {
     const subject = model.subjects[step.message % model.subjects.length];
     const message = await account.message(subject);
     if (!message) return;
     const places = message.mailboxIds.map((id) => mailboxIds.indexOf(id));
-    const [kind, body, note] = plan(step, places, subject) ?? [];
-    if (kind && (await send("POST", `/messages/${message.id}/${kind}`, { body }))) note();
+    const [kind, body, note] = plan(step, places, subject);
+    const accepted = step.optimistic
+      ? sendOptimistically(message.id, { kind, ...body })
+      : send("POST", `/messages/${message.id}/${kind}`, { body });
+    if (await accepted) note();
   };
   const noting = (subject, change) => () => model.note(subject, "api", change);
 

@@ -3,6 +3,7 @@ import { mail } from "../../lab/mail.ts";
 import { addAccount } from "../../support/account.ts";
 import { daemonView } from "../server-view.ts";
 import { apiActor, otherActor } from "./actors.ts";
+import { libraryReplicas } from "./library.ts";
 import { Model } from "./model.ts";
 import { byId, caughtUp, liveReplica, snapshotOf } from "./replicas.ts";
 import { FIRST_MESSAGES, FOLDERS } from "./steps.ts";
@@ -35,6 +36,7 @@ export async function runSequence(daemon, lab, steps) {
   const mailboxIds = await Promise.all(FOLDERS.map(async (name) => (await account.mailbox(name)).id));
   let catchUp = await snapshotOf(api, account.id);
   const live = await liveReplica(api, account.id, catchUp);
+  const library = await libraryReplicas(daemon, account.id, mailboxIds[0]);
   const ids = new Map((await account.messages()).map(({ subject, id }) => [subject, id]));
   const unobserved = new Map();
   let offline = false;
@@ -43,6 +45,7 @@ export async function runSequence(daemon, lab, steps) {
   async function rest() {
     offline = false;
     network.refuse(false);
+    const checkLibrary = library.prepareCheck();
     await sync();
     await expect
       .poll(async () => (await api.get(`${account.path}/mutations`, { status: "pending" })).items)
@@ -81,11 +84,12 @@ export async function runSequence(daemon, lab, steps) {
     expect(catchUp.objects).toEqual(objects);
     expect((await snapshotOf(api, account.id)).objects).toEqual(objects);
     await expect.poll(live.objects).toEqual(objects);
+    await checkLibrary(objects);
   }
 
   const scene = { api, account, server, model, mailboxIds, newMail, names: FOLDERS, unobserved };
   const actors = {
-    api: apiActor(scene),
+    api: apiActor({ ...scene, replica: library.sender }),
     other: otherActor(scene),
     world: {
       rest,
@@ -96,6 +100,7 @@ export async function runSequence(daemon, lab, steps) {
         offline = !offline;
         network.refuse(offline);
       },
+      disturbReplicas: library.disturb,
       restart: () => daemon.restart().then(live.resume),
     },
   };
@@ -104,6 +109,7 @@ export async function runSequence(daemon, lab, steps) {
     await rest();
   } finally {
     live.close();
+    library.close();
     await api.delete(account.path);
     await network.stop();
   }

@@ -14,19 +14,19 @@ const step = (weight, by, kind, fields = {}) => ({
   arbitrary: fc.record({ by: fc.constant(by), kind: fc.constant(kind), ...fields }, { noNullPrototype: true }),
 });
 
-const mailSteps = (by) => [
-  step(3, by, "addKeyword", { message, keyword }),
-  step(2, by, "removeKeyword", { message, keyword }),
-  step(5, by, "move", { message, folder }),
-  step(3, by, "copy", { message, folder }),
-  step(2, by, "destroy", { message }),
+const mailSteps = (by, onMessage = { message }) => [
+  step(3, by, "addKeyword", { ...onMessage, keyword }),
+  step(2, by, "removeKeyword", { ...onMessage, keyword }),
+  step(5, by, "move", { ...onMessage, folder }),
+  step(3, by, "copy", { ...onMessage, folder }),
+  step(2, by, "destroy", onMessage),
   step(3, by, "append", { folder, replyTo: message }),
   step(1, by, "rename", { folder: ownFolder }),
 ];
 
 export const sequences = fc.array(
   fc.oneof(
-    ...mailSteps("api"),
+    ...mailSteps("api", { message, optimistic: fc.boolean() }),
     step(2, "api", "unlabel", { message }),
     step(1, "api", "bulkRead", { folder }),
     ...mailSteps("other"),
@@ -36,6 +36,7 @@ export const sequences = fc.array(
     step(1, "world", "cutBeforePush"),
     step(2, "world", "toggleNetwork"),
     step(1, "world", "restart"),
+    step(2, "world", "disturbReplicas"),
     step(2, "world", "rest"),
   ),
   { minLength: 4, maxLength: 20, size: "max" },
