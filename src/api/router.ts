@@ -3,11 +3,11 @@ import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest 
 import Type from "typebox";
 import { OWNER } from "../model/grant.ts";
 import { strict } from "../model/schema.ts";
+import { validator } from "../model/validate.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
 import { audit } from "./audit.ts";
 import { authenticate, authorizationMap, type PerimeterOptions, perimeter } from "./perimeter/index.ts";
 import type { Route, RouteRequest } from "./route.ts";
-import { validator } from "./validate.ts";
 
 const BODY_LIMIT = 4 * 1024 * 1024;
 /** An exempt route's handler gets a grant that allows nothing. */

@@ -1,4 +1,4 @@
-import { withoutInvisible } from "./invisible.ts";
+import { withoutInvisible } from "../model/invisible.ts";
 
 const PREVIEW_LENGTH = 200;
 const SCANNED_LENGTH = 16 * 1024;

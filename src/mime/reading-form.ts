@@ -1,5 +1,5 @@
+import { withoutInvisible } from "../model/invisible.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
-import { withoutInvisible } from "./invisible.ts";
 import { ownWords } from "./own-words.ts";
 import { visibleText } from "./visible-text.ts";
 

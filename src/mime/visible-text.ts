@@ -1,8 +1,8 @@
+import { withoutInvisible } from "../model/invisible.ts";
 import { type Appearance, appearanceOf, isLegible, PAGE } from "./appearance.ts";
 import { cascadeOf } from "./cascade.ts";
 import { TextLayout } from "./html-text.ts";
 import { type Attributes, walkHtml } from "./html-walk.ts";
-import { withoutInvisible } from "./invisible.ts";
 import { linkTarget } from "./safe-html.ts";
 
 const SIGNATURE_CLASS = /(?:^|\s)(?:gmail_signature(?:_prefix)?|moz-signature|protonmail_signature_block)(?:\s|$)/;

@@ -69,7 +69,7 @@ test("unmapped-fails-closed: a route with no entry is denied even to the admin, 
 
 test("handlers-delegate-domain: API code imports only itself, the model, the runtime's contract and HTTP libraries", () => {
   const allowed =
-    /^(src\/(api|model|runtime\/contract)\/.*|fastify|typebox|ajv|ajv-formats|prom-client|content-disposition|node:(stream|http))$/;
+    /^(src\/(api|model|runtime\/contract)\/.*|fastify|typebox|prom-client|content-disposition|node:(stream|http))$/;
   const imports = importsUnder("src/api");
   expect(imports).toContainEqual({ file: "src/api/router.ts", target: "src/runtime/contract/index.ts" });
   expect(imports.filter(({ target }) => !allowed.test(target))).toEqual([]);

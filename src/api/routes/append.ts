@@ -4,11 +4,11 @@ import { ApiError } from "../../model/errors.ts";
 import { MAX_APPEND_BATCH, MAX_KEYWORDS, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
 import { AppendResult } from "../../model/mutation.ts";
 import { described, Id, Instant, strict } from "../../model/schema.ts";
+import { validator } from "../../model/validate.ts";
 import { MESSAGE, mutationOf } from "../examples.ts";
 import { clientMutationId, Keyword } from "../parameters.ts";
 import { onAccount } from "../perimeter/access.ts";
 import { type Route, route } from "../route.ts";
-import { validator } from "../validate.ts";
 
 const placement = {
   keywords: Type.Optional(described("Its flags and tags.", Type.Array(Keyword, { maxItems: MAX_KEYWORDS }))),

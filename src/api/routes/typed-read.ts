@@ -2,13 +2,13 @@ import Type from "typebox";
 import { ApiErrorBody } from "../../model/error-body.ts";
 import { ApiError, type ErrorCode, toErrorBody } from "../../model/errors.ts";
 import { Id, Seq, strict } from "../../model/schema.ts";
+import { validator } from "../../model/validate.ts";
 import { audit } from "../audit.ts";
 import { STATUS_OF_CODE } from "../errors.ts";
 import { ACCOUNT, listWith, MAILBOX, SEQ } from "../examples.ts";
 import { ANY_MAIL, authorize } from "../perimeter/access.ts";
 import { authorizationMap } from "../perimeter/index.ts";
 import { operationKey, pathParameters, type Route, type RouteGroup, type RouteRequest, route } from "../route.ts";
-import { validator } from "../validate.ts";
 
 const MAX_CALLS = 50;
 

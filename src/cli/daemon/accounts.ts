@@ -1,4 +1,5 @@
 import type { Schemas } from "../../client/http.ts";
+import { accountsNamed } from "../../client/names.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
 import { count } from "../terminal/format.ts";
@@ -18,9 +19,7 @@ export function noAccountsYet(connection: Connection): string {
 export async function findAccount(connection: Connection, wanted: string | undefined): Promise<Account> {
   const accounts = await listAccounts(connection);
   if (accounts.length === 0) throw new Failure(EXIT.notFound, noAccountsYet(connection));
-  const isWanted = ({ id, email, name }: Account): boolean =>
-    wanted === undefined || [id, email, name].some((text) => sameName(text, wanted));
-  const matches = accounts.filter(isWanted);
+  const matches = accountsNamed(accounts, wanted);
   const [only] = matches;
   const list = (some: Account[]): string => some.map(({ id, email }) => `\n  ${id}  ${email}`).join("");
   if (!only) throw new Failure(EXIT.notFound, `There is no account "${wanted}". These exist:${list(accounts)}`);
@@ -31,11 +30,6 @@ export async function findAccount(connection: Connection, wanted: string | undef
 /** For `--account` as a filter: that account's id, or else the one that the token is limited to. */
 export async function accountFilter(connection: Connection, wanted: string | undefined): Promise<string | undefined> {
   return wanted === undefined ? connection.scope.accountId : (await findAccount(connection, wanted)).id;
-}
-
-export function sameName(one: string, other: string): boolean {
-  const folded = (name: string): string => name.trim().normalize("NFC").toLowerCase();
-  return folded(one) === folded(other);
 }
 
 export function stateText({ status: { state, progress, error } }: Account): string {

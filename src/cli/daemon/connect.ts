@@ -40,7 +40,7 @@ export function tokenOf({ url, dataDir }: GlobalOptions): string | undefined {
   return given ?? (url === undefined ? readIfPresent(join(dataDir, "admin-token")) : undefined);
 }
 
-function announcedUrl(options: GlobalOptions): string {
+export function announcedUrl(options: GlobalOptions): string {
   const file = join(options.dataDir, "daemon.json");
   const text = readIfPresent(file);
   const notRunning = (reason: string): Failure =>

@@ -1,8 +1,9 @@
 // Finds or makes the mailbox for each folder of an archive. The same folder always leads to the same mailbox, in this
 // import and the next, and a mailbox is used only once its server has confirmed it.
+
+import { sameName } from "../../client/names.ts";
 import { ApiError, hasCode } from "../../model/errors.ts";
 import { INBOX } from "../archive/message.ts";
-import { sameName } from "../daemon/accounts.ts";
 import type { Connection } from "../daemon/connect.ts";
 import type { Mailbox } from "../daemon/mailboxes.ts";
 import type { Mutation } from "../daemon/mutations.ts";

@@ -1,8 +1,9 @@
 import type { Schemas } from "../../client/http.ts";
+import { pathsOf } from "../../client/names.ts";
 import { ApiError } from "../../model/errors.ts";
 import { type ArchivedMessage, INBOX } from "../archive/message.ts";
 import type { Connection } from "../daemon/connect.ts";
-import { listMailboxes, pathsOf } from "../daemon/mailboxes.ts";
+import { listMailboxes } from "../daemon/mailboxes.ts";
 import { note } from "../terminal/output.ts";
 
 type Summary = Schemas["MessageSummaryState"];

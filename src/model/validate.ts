@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type Options } from "ajv";
 import formats from "ajv-formats";
 import type { TSchema } from "typebox";
-import { ApiError } from "../model/errors.ts";
+import { ApiError } from "./errors.ts";
 
 /** Returns the value, or throws `invalid_request` naming what is wrong. */
 export type Validator = (value: unknown) => unknown;
