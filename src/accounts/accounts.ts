@@ -4,6 +4,7 @@ import { type Grant, OWNER, requireAction } from "../model/grant.ts";
 import type { Log } from "../model/log.ts";
 import type { ProviderConfig } from "../model/provider-config.ts";
 import type { RemoteMailbox } from "../model/remote.ts";
+import { cannotSend } from "../outbox/send-lane.ts";
 import { createProvider } from "../providers/index.ts";
 import type { Provider, WithLogin } from "../providers/provider.ts";
 import type { AccountRow, SealedConfig, State } from "../state/index.ts";
@@ -112,6 +113,12 @@ export class Accounts {
     return this.#state.read.accountState(grant, accountId);
   }
 
+  async requireAbleToSend(accountId: string): Promise<void> {
+    const provider = this.#provider(await this.#config(accountId), null, []);
+    provider.close();
+    if (!provider.submit) throw cannotSend();
+  }
+
   download(accountId: string, messageId: string): Promise<Uint8Array> {
     return this.#supervisor(accountId).download(messageId);
   }
@@ -193,7 +200,12 @@ export class Accounts {
 
   async #signIn(config: ProviderConfig): Promise<void> {
     const provider = this.#provider(config, null, []);
-    await provider.ready("main").finally(() => provider.close());
+    try {
+      await provider.ready("main");
+      await provider.verifySending?.();
+    } finally {
+      provider.close();
+    }
   }
 
   async #verifyAndSeal(email: string, config: ProviderConfig): Promise<SealedConfig> {

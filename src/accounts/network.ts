@@ -1,14 +1,15 @@
 import type { MxRecord, SrvRecord } from "node:dns";
 import { resolveMx, resolveSrv } from "node:dns/promises";
+import { HTTPS_TRANSPORT, type WebTransport } from "../outbox/unsubscribe.ts";
 
-/** All that discovery and OAuth ask of the outside world. */
-export type Network = {
+/** All that discovery, OAuth and unsubscribing ask of the outside world. */
+export type Network = WebTransport & {
   fetch(url: string, init: RequestInit): Promise<Response>;
   resolveMx(name: string): Promise<MxRecord[]>;
   resolveSrv(name: string): Promise<SrvRecord[]>;
 };
 
-export const INTERNET: Network = { fetch, resolveMx, resolveSrv };
+export const INTERNET: Network = { fetch, resolveMx, resolveSrv, ...HTTPS_TRANSPORT };
 
 const MAX_BODY_BYTES = 256 * 1024;
 

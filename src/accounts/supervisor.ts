@@ -1,6 +1,7 @@
 import { ApiError, hasCode, notFound, toErrorBody } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import { Pusher } from "../outbox/push.ts";
+import { SendLane } from "../outbox/send-lane.ts";
 import type { Provider } from "../providers/provider.ts";
 import type { Link, State } from "../state/index.ts";
 import type { Parsers } from "../sync/parsers.ts";
@@ -28,6 +29,7 @@ export class Supervisor {
   readonly #setup: SupervisorSetup;
   readonly #agenda = new Agenda();
   readonly #pusher = new Pusher();
+  readonly #sends: SendLane;
   readonly #running: Promise<void>;
   #current: { readonly session: Session; readonly provider: Provider } | null = null;
   #rejection: unknown = null;
@@ -36,6 +38,7 @@ export class Supervisor {
   constructor(setup: SupervisorSetup) {
     this.#setup = setup;
     this.#running = this.#run();
+    this.#sends = new SendLane({ ...setup, look: () => this.sync(), onProgress: () => this.#wakeSession() });
   }
 
   /** Resolves once a pass that began after the call has ended. */
@@ -45,6 +48,11 @@ export class Supervisor {
 
   /** There is a command to push, or the settings have changed. */
   wake(): void {
+    this.#sends.wake();
+    this.#wakeSession();
+  }
+
+  #wakeSession(): void {
     if (this.#current) this.#agenda.wake();
   }
 
@@ -61,10 +69,12 @@ export class Supervisor {
 
   async stop(): Promise<void> {
     this.#stopped = true;
+    const sends = this.#sends.stop();
     this.#current?.session.abort(stoppedError());
     this.#agenda.wake();
     await this.#running;
     this.#agenda.rejectWaiters(stoppedError());
+    await sends;
   }
 
   async #downloadAnyCopy(messageId: string): Promise<Uint8Array | null> {

@@ -7,10 +7,12 @@ import { commandRoutes } from "./routes/commands.ts";
 import { conversationRoutes } from "./routes/conversations.ts";
 import { type Documents, daemonRoutes } from "./routes/daemon.ts";
 import { eventRoutes } from "./routes/events.ts";
+import { identityRoutes } from "./routes/identities.ts";
 import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { mutationRoutes } from "./routes/mutations.ts";
 import { searchRoutes } from "./routes/search.ts";
+import { sendingRoutes } from "./routes/sending.ts";
 import { setupRoutes } from "./routes/setup.ts";
 import { smartMailboxRoutes } from "./routes/smart-mailboxes.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
@@ -31,6 +33,8 @@ export function declareApi(): Api {
     conversationRoutes,
     smartMailboxRoutes,
     commandRoutes,
+    identityRoutes,
+    sendingRoutes,
     mutationRoutes,
     eventRoutes,
     tokenRoutes,

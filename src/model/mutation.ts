@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import { ApiErrorBody } from "./error-body.ts";
-import { described, Id, named, nullable, Seq, strict } from "./schema.ts";
+import { described, Id, Instant, named, nullable, Seq, strict } from "./schema.ts";
 
 export const ClientMutationId = described(
   "Makes the command safe to repeat. Generated if absent.",
@@ -25,6 +25,7 @@ export const MutationState = named(
       Type.Array(strict({ target: Type.String(), error: ApiErrorBody })),
     ),
     status: MutationStatus,
+    sendAt: Type.Optional(described("On a send only: when it is to go, or null for at once.", nullable(Instant))),
   }),
 );
 export type MutationState = Static<typeof MutationState>;

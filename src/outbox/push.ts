@@ -42,7 +42,7 @@ async function push(context: SyncContext, position: number): Promise<void> {
     step = await write.planPush(position, step.kind === "look")
   ) {
     if (step.kind === "look") await look(context);
-    else if ("plans" in step) await write.recordOutcomes(position, await pushMessages(context, step));
+    else if ("plans" in step) await write.recordOutcomes(position, await pushMessages(context, step), step.keys);
     else {
       const refusal = await pushMailbox(context, step).catch((error: unknown) => {
         if (hasCode(error, "provider_error") || hasCode(error, "conflict")) return toErrorBody(error);
@@ -65,7 +65,9 @@ function pushMessages(
   step: Extract<PushStep, { plans: unknown }>,
 ): Promise<Outcome[]> {
   if (step.kind === "append")
-    return provider.append(step.plans, async (messageId) => inflate((await state.read.contentOf(messageId)).deflated));
+    return provider.append(step.plans, async (messageId) =>
+      inflate((await state.read.contentAt(step.keys.get(messageId))).deflated),
+    );
   return step.kind === "keywords" ? provider.changeKeywords(step.plans) : provider.changeMailboxes(step.plans);
 }
 

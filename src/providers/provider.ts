@@ -61,8 +61,9 @@ export type Receipt = {
  * Hands a message to the server. It awaits `release` just before the step after which the server may deliver, and
  * does not take that step if `release` rejects. A server's "no" to the whole message is a receipt that refuses every
  * recipient. So an error thrown before `release` means that nothing was sent, and one thrown after it that nobody knows.
+ * `soFar` names the recipients that the server has refused before that step.
  */
-export type Submit = (submission: Submission, release: () => Promise<void>) => Promise<Receipt>;
+export type Submit = (submission: Submission, release: (soFar?: Receipt) => Promise<void>) => Promise<Receipt>;
 
 export type Provider = {
   /** Resolves once the lane has a live, signed-in connection. */
@@ -89,6 +90,8 @@ export type Provider = {
 
   /** Absent where the account cannot send. It is called on a provider of its own, without `ready` or `survey` first. */
   readonly submit?: Submit;
+  /** Where sending has a server of its own: resolves if that can be reached and takes the login. */
+  readonly verifySending?: () => Promise<void>;
 
   createMailbox(name: string, parentPath: string | null): Promise<void>;
   renameMailbox(path: string, name: string, parentPath: string | null): Promise<void>;

@@ -60,6 +60,8 @@ export async function startServices({
   const audit = new Audit(state, log);
   tokens.revocations.on("revoked", (holder) => feed.endWithin(holder));
   tokens.revocations.on("revoked", (holder) => void signIns.endWithin(holder));
+  // Its unsent mail is now to be stored as drafts.
+  tokens.revocations.on("revoked", () => accounts.wake());
   const adminToken = await tokens.start();
   await accounts.start();
 

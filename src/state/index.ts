@@ -7,12 +7,14 @@ import { ReaderPool } from "./proxy/reader-pool.ts";
 import * as reads from "./reads.ts";
 import * as writes from "./writes.ts";
 
+export type { Refusals, SendRow } from "../store/sends.ts";
 export type { AuditRecord } from "./access/audit.ts";
 export type { AccountRow, Link, SealedConfig } from "./accounts.ts";
 export type { Sender } from "./commands/accept.ts";
 export type { LogPage } from "./log/backlog.ts";
 export type { PushStep } from "./outbox/push.ts";
 export type { OpenedMessage } from "./reads/content.ts";
+export type { Outgoing, Reviewed } from "./sending/accept-send.ts";
 export type { SyncedCollection } from "./sync/survey.ts";
 
 type Proxied<Operations> = {

@@ -1,6 +1,7 @@
 /** Every read and command finds what it names through these, so a token's caveats hold whichever route leads here. */
-import { notFound } from "../model/errors.ts";
-import { forbidden, type Grant, isMailScoped } from "../model/grant.ts";
+
+import { hasCode, notFound } from "../model/errors.ts";
+import { forbidden, type Grant, isMailScoped, isWithin } from "../model/grant.ts";
 import type { MailboxState } from "../model/mailbox.ts";
 import type { MessageRecord } from "../model/records.ts";
 import { type AccountRow, getAccount } from "../store/accounts.ts";
@@ -9,6 +10,7 @@ import { getMailbox } from "../store/mailboxes.ts";
 import { getMessage } from "../store/messages.ts";
 import { hasMatch } from "../store/search/evaluate.ts";
 import { allOf, type Filter } from "../store/search/filter.ts";
+import { type Version, versionOfMessage } from "../store/versions.ts";
 import { isVisible } from "./mail/assertions.ts";
 import { resolveQuery } from "./reads/resolve-query.ts";
 
@@ -45,10 +47,27 @@ export function messageOpener(db: Database, grant: Grant, accountId: string): (m
   openAccount(db, grant, accountId);
   const caveats = isMailScoped(grant) ? caveatFilter(db, grant) : null;
   return (id) => {
-    if (caveats && !hasMatch(db, allOf({ kind: "message", id }, { kind: "accounts", ids: [accountId] }, caveats)))
-      throw forbidden();
     const record = getMessage(db, id);
+    const isOwnDraft = (): boolean => record?.mailboxIds.includes(ownVersion(db, grant, id)?.draftsId ?? "") ?? false;
+    const named = allOf({ kind: "message", id }, { kind: "accounts", ids: [accountId] });
+    if (caveats && !hasMatch(db, allOf(named, caveats)) && !isOwnDraft()) throw forbidden();
     if (!record || record.accountId !== accountId || !isVisible(record)) throw notFound("message");
     return record;
   };
+}
+
+export function isInScope(db: Database, grant: Grant, accountId: string, messageId: string): boolean {
+  try {
+    messageOpener(db, grant, accountId)(messageId);
+    return true;
+  } catch (error) {
+    if (hasCode(error, "forbidden")) return false;
+    throw error;
+  }
+}
+
+/** The message's present version, if this token or one that descends from it wrote it. */
+export function ownVersion(db: Database, grant: Grant, messageId: string): Version | undefined {
+  const version = versionOfMessage(db, messageId);
+  return version?.holder != null && isWithin(version.holder, grant.holder) ? version : undefined;
 }

@@ -1,4 +1,5 @@
 import type { AccountState, SyncScope } from "../model/account.ts";
+import type { Identity } from "../model/compose.ts";
 import type { ApiErrorBody } from "../model/error-body.ts";
 import type { ServerTraits } from "../model/remote.ts";
 import { type Database, fromJson, toJson } from "./database.ts";
@@ -15,6 +16,8 @@ export type AccountDetails = {
   readonly enabled: boolean;
   readonly removing: boolean;
   readonly scope: SyncScope;
+  /** Absent until one is changed or added. */
+  readonly identities?: readonly Identity[];
   readonly traits: ServerTraits;
   readonly link: Link;
   readonly createdAt: number;

@@ -63,6 +63,14 @@ export function findSameMessage(
   );
 }
 
+export function keyOfMessage(db: Database, id: string): number | undefined {
+  return db.value("SELECT key FROM messages WHERE id = ?", id);
+}
+
+export function idOfMessage(db: Database, key: number): string | undefined {
+  return db.value("SELECT id FROM messages WHERE key = ?", key);
+}
+
 export function setServerId(db: Database, id: string, serverId: string): void {
   db.run("UPDATE messages SET server_id = ? WHERE id = ?", serverId, id);
 }

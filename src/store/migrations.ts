@@ -4,10 +4,13 @@ import { ACCESS_SCHEMA } from "./schema/access.ts";
 import { LOG_SCHEMA } from "./schema/log.ts";
 import { MAIL_SCHEMA } from "./schema/mail.ts";
 import { OUTBOX_SCHEMA } from "./schema/outbox.ts";
+import { SENDING_SCHEMA } from "./schema/sending.ts";
 import { SYNC_SCHEMA } from "./schema/sync.ts";
 
 /** Entry n brings the format from version n to n + 1. A released entry never changes. */
-const MIGRATIONS: readonly string[] = [[LOG_SCHEMA, MAIL_SCHEMA, SYNC_SCHEMA, OUTBOX_SCHEMA, ACCESS_SCHEMA].join("")];
+const MIGRATIONS: readonly string[] = [
+  [LOG_SCHEMA, MAIL_SCHEMA, SYNC_SCHEMA, OUTBOX_SCHEMA, SENDING_SCHEMA, ACCESS_SCHEMA].join(""),
+];
 
 export function migrate(sqlite: Sqlite.Database): void {
   const version = sqlite.pragma("user_version", { simple: true }) as number;

@@ -9,7 +9,15 @@ import { type Database, fromJson, toJson } from "./database.ts";
  */
 export type PushState = "queued" | "in_doubt" | "underway";
 
-export type Command = MessageCommand | MailboxCommand | { readonly kind: "append" };
+/** `store` puts a sent or unsent message on the server, and is always a chore. */
+export type Command =
+  | MessageCommand
+  | MailboxCommand
+  | { readonly kind: "append" | "draft.create" | "draft.update" | "draft.delete" | "store" }
+  | { readonly kind: "send"; readonly sendAt: string | null };
+
+/** The holder of the mutations that the daemon gives itself. It is within no token's. */
+export const CHORE_HOLDER = "chore";
 
 export type MutationRow = MutationState & {
   readonly position: number;
@@ -54,8 +62,10 @@ export function mutationsOfEntity(db: Database, entityId: string): MutationRow[]
   return db.all<Stored>(`${SELECT} WHERE entity_id = ? ORDER BY position`, entityId).map(decode);
 }
 
+/** Sends have a lane of their own. */
 export function firstPendingMutation(db: Database, accountId: string): MutationRow | undefined {
-  const sql = `${SELECT} INDEXED BY mutations_pending WHERE status = 'pending' AND account_id = ? ORDER BY position LIMIT 1`;
+  const sql = `${SELECT} INDEXED BY mutations_pending WHERE status = 'pending' AND account_id = ?
+    AND kind <> 'send' ORDER BY position LIMIT 1`;
   const row = db.get<Stored>(sql, accountId);
   return row && decode(row);
 }

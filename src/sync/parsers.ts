@@ -1,9 +1,12 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
+import type * as composer from "./compose-worker.ts";
 import type * as worker from "./parse-worker.ts";
 
 type Tasks = typeof worker;
+type WritingTasks = typeof composer;
 
+const COMPOSER = new URL("./compose-worker.js", import.meta.url).href;
 const MAX_THREADS = 4;
 const IDLE_MS = 30_000;
 
@@ -14,6 +17,13 @@ export class Parsers {
 
   run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): ReturnType<Tasks[Name]> {
     return (name === "index" ? this.#indexing : this.#opening).run(input, { name }) as ReturnType<Tasks[Name]>;
+  }
+
+  write<Name extends keyof WritingTasks>(
+    name: Name,
+    input: Parameters<WritingTasks[Name]>[0],
+  ): ReturnType<WritingTasks[Name]> {
+    return this.#opening.run(input, { name, filename: COMPOSER }) as ReturnType<WritingTasks[Name]>;
   }
 
   async close(): Promise<void> {

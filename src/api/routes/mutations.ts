@@ -21,7 +21,11 @@ export const mutationRoutes: RouteGroup = {
       summary: "List mutations",
       description: "Newest first. A settled mutation is kept for 30 days.",
       access,
-      query: { status: Type.Optional(described("Only those with this status.", MutationStatus)), ...paging },
+      query: {
+        status: Type.Optional(described("Only those with this status.", MutationStatus)),
+        kind: Type.Optional(described("Only those of this kind, such as `send`.", Type.String({ maxLength: 32 }))),
+        ...paging,
+      },
       result: cursorListOf(MutationState),
       example: { ...listWith(mutationOf("move")), nextCursor: null },
       local: true,

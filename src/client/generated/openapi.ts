@@ -733,6 +733,158 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/accounts/{accountId}/identities": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List identities
+         * @description The first is the default.
+         */
+        get: operations["listIdentities"];
+        put?: never;
+        /**
+         * Add an identity
+         * @description An alias, or the same address under another name.
+         */
+        post: operations["createIdentity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/identities/{identityId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Remove an identity
+         * @description The default one cannot be removed.
+         */
+        delete: operations["removeIdentity"];
+        options?: never;
+        head?: never;
+        /**
+         * Change an identity
+         * @description Drafts that have been saved keep the sender that they have.
+         */
+        patch: operations["changeIdentity"];
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/messages/{messageId}/reply-context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Start a reply or forward
+         * @description The recipients, identity, subject, quoted text and threading. It changes nothing.
+         */
+        get: operations["getReplyContext"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/drafts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Save a new draft
+         * @description Stores it in the server's Drafts folder. `entityId` is its message id.
+         */
+        post: operations["createDraft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/drafts/{messageId}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Replace a draft
+         * @description It keeps its id and gets a new `bodyToken`. A draft that the token did not write needs `delete` too.
+         */
+        put: operations["updateDraft"];
+        post?: never;
+        /**
+         * Discard a draft
+         * @description This is permanent. A draft that the token did not write needs `delete` too.
+         */
+        delete: operations["deleteDraft"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/send": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Send
+         * @description Sends a new message, or with `draftId` and `bodyToken` a draft exactly as it was reviewed. `entityId` is the id that it has in Sent, or in Drafts if it does not go. `failures` names the recipients that were refused.
+         */
+        post: operations["sendMessage"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/accounts/{accountId}/messages/{messageId}/unsubscribe": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Unsubscribe with one click
+         * @description Posts to the list's HTTPS address (RFC 8058). A message that offers none, or one on a private network, gives a 409.
+         */
+        post: operations["unsubscribe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/accounts/{accountId}/mutations": {
         parameters: {
             query?: never;
@@ -1186,6 +1338,8 @@ export interface components {
             }[];
             /** @enum {string} */
             status: "pending" | "confirmed" | "failed" | "cancelled" | "uncertain";
+            /** @description On a send only: when it is to go, or null for at once. */
+            sendAt?: string | null;
             /** @description In the order sent. `isNew` is false where the account had it already. Empty if the command is a repeat. */
             messages: {
                 id: string;
@@ -1352,6 +1506,56 @@ export interface components {
          * @description A fact, stored in the transaction of the change that it states.
          */
         DomainEvent: components["schemas"]["MessageChangedEvent"] | components["schemas"]["MailboxChangedEvent"] | components["schemas"]["AccountChangedEvent"] | components["schemas"]["SmartMailboxChangedEvent"] | components["schemas"]["SettingsChangedEvent"] | components["schemas"]["MutationSettledEvent"] | components["schemas"]["SyncCompletedEvent"];
+        /**
+         * Draft
+         * @description A draft's whole content.
+         */
+        Draft: {
+            to?: components["schemas"]["Recipient"][];
+            cc?: components["schemas"]["Recipient"][];
+            bcc?: components["schemas"]["Recipient"][];
+            subject?: string;
+            /** @description Derived from `html` if absent. */
+            text?: string;
+            html?: string | null;
+            /** @description Whom it is from. The account's own address by default. */
+            identityId?: string;
+            replyTo?: components["schemas"]["Recipient"][];
+            /** @description The `id` of the message that it answers. An edit keeps the draft's own unless this is null. */
+            inReplyTo?: string | null;
+            /** @description Further headers, as a list or by name. */
+            headers?: {
+                name: string;
+                value: string;
+            }[] | {
+                [key: string]: string;
+            };
+            /** @description Uploaded bytes, or parts of the account's messages, which needs `read` on those. */
+            attachments?: ({
+                filename: string;
+                contentType: string;
+                base64: string;
+                /** @description Makes it an inline image, which the HTML shows as `cid:` and this. Without angle brackets. */
+                cid?: string;
+            } | {
+                messageId: string;
+                attachmentId: string;
+            })[];
+            /** @description Makes the command safe to repeat. Generated if absent. */
+            clientMutationId?: string;
+        };
+        /**
+         * Identity
+         * @description An address that the account sends as.
+         */
+        Identity: {
+            id: string;
+            email: string;
+            /** @description The name that recipients see. */
+            name: string | null;
+            /** @description Plain text for a client to put below new mail. */
+            signature: string | null;
+        };
         /**
          * JmapAuth
          * @description How to sign in to a JMAP server: a username and password, or an API token.
@@ -1563,6 +1767,8 @@ export interface components {
             }[];
             /** @enum {string} */
             status: "pending" | "confirmed" | "failed" | "cancelled" | "uncertain";
+            /** @description On a send only: when it is to go, or null for at once. */
+            sendAt?: string | null;
         };
         /**
          * NewAccount
@@ -1712,6 +1918,87 @@ export interface components {
             sort: "date" | "from" | "subject" | "size" | "relevance";
             /** @enum {string} */
             order: "asc" | "desc";
+        };
+        /**
+         * Recipient
+         * @description Someone to write to.
+         */
+        Recipient: {
+            email: string;
+            name?: string | null;
+        };
+        /**
+         * ReplyContext
+         * @description The start of a reply or forward. It is a valid body for a draft or a send.
+         */
+        ReplyContext: {
+            identityId: string;
+            to: components["schemas"]["Address"][];
+            cc: components["schemas"]["Address"][];
+            subject: string;
+            /** @description The identity's signature and the quoted original, to write above. */
+            text: string;
+            /** @description The same, where the original has HTML. */
+            html: string | null;
+            /** @description Null for a forward. */
+            inReplyTo: string | null;
+            /** @description `In-Reply-To` and `References`. */
+            headers: {
+                name: string;
+                value: string;
+            }[];
+            /** @description All parts for a forward, and the inline images for a reply. */
+            attachments: {
+                messageId: string;
+                attachmentId: string;
+            }[];
+        };
+        /**
+         * Send
+         * @description A message to send, or a draft.
+         */
+        Send: {
+            to?: components["schemas"]["Recipient"][];
+            cc?: components["schemas"]["Recipient"][];
+            bcc?: components["schemas"]["Recipient"][];
+            subject?: string;
+            /** @description Derived from `html` if absent. */
+            text?: string;
+            html?: string | null;
+            /** @description Whom it is from. The account's own address by default. */
+            identityId?: string;
+            replyTo?: components["schemas"]["Recipient"][];
+            /** @description The `id` of the message that it answers. An edit keeps the draft's own unless this is null. */
+            inReplyTo?: string | null;
+            /** @description Further headers, as a list or by name. */
+            headers?: {
+                name: string;
+                value: string;
+            }[] | {
+                [key: string]: string;
+            };
+            /** @description Uploaded bytes, or parts of the account's messages, which needs `read` on those. */
+            attachments?: ({
+                filename: string;
+                contentType: string;
+                base64: string;
+                /** @description Makes it an inline image, which the HTML shows as `cid:` and this. Without angle brackets. */
+                cid?: string;
+            } | {
+                messageId: string;
+                attachmentId: string;
+            })[];
+            /** @description Send this draft as it is, in place of all the fields above. */
+            draftId?: string;
+            /** @description The draft's, as it was reviewed. Required with `draftId`. */
+            bodyToken?: string;
+            /**
+             * Format: date-time
+             * @description Not before this instant. Until it goes, it can be cancelled.
+             */
+            sendAt?: string;
+            /** @description Makes the command safe to repeat. Generated if absent. */
+            clientMutationId?: string;
         };
         /**
          * Server
@@ -4265,11 +4552,457 @@ export interface operations {
             default: components["responses"]["Error"];
         };
     };
+    listIdentities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "i_0hpn2k4x7c0",
+                     *           "email": "me@example.org",
+                     *           "name": "Support",
+                     *           "signature": null
+                     *         }
+                     *       ],
+                     *       "seq": 1798900000000042
+                     *     }
+                     */
+                    "application/json": {
+                        items: components["schemas"]["Identity"][];
+                        seq: number;
+                    };
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    createIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "email": "me@example.org",
+                 *       "name": "Support"
+                 *     }
+                 */
+                "application/json": {
+                    email: string;
+                    /** @description The name that recipients see. */
+                    name?: string | null;
+                    /** @description Plain text for a client to put below new mail. */
+                    signature?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "i_0hpn2k4x7c0",
+                     *       "email": "me@example.org",
+                     *       "name": "Support",
+                     *       "signature": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Identity"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    removeIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example i_0hpn2k7e5f2 */
+                identityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    changeIdentity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example i_0hpn2k7e5f2 */
+                identityId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Support"
+                 *     }
+                 */
+                "application/json": {
+                    email?: string;
+                    /** @description The name that recipients see. */
+                    name?: string | null;
+                    /** @description Plain text for a client to put below new mail. */
+                    signature?: string | null;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "i_0hpn2k4x7c0",
+                     *       "email": "me@example.org",
+                     *       "name": "Support",
+                     *       "signature": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["Identity"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    getReplyContext: {
+        parameters: {
+            query?: {
+                /** @description `reply` by default. */
+                mode?: "reply" | "reply-all" | "forward";
+            };
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example m_0hpn2k5b9z4 */
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "to": [
+                     *         {
+                     *           "name": "Billing",
+                     *           "email": "billing@example.com"
+                     *         }
+                     *       ],
+                     *       "subject": "Re: Invoice for December",
+                     *       "text": "\n\nOn Sat, 02 Jan 2027 09:30 UTC, Billing <billing@example.com> wrote:\n> Your invoice is attached.\n",
+                     *       "inReplyTo": "m_0hpn2k5b9z4",
+                     *       "identityId": "i_0hpn2k4x7c0",
+                     *       "cc": [],
+                     *       "html": null,
+                     *       "headers": [
+                     *         {
+                     *           "name": "In-Reply-To",
+                     *           "value": "<december@example.com>"
+                     *         },
+                     *         {
+                     *           "name": "References",
+                     *           "value": "<december@example.com>"
+                     *         }
+                     *       ],
+                     *       "attachments": []
+                     *     }
+                     */
+                    "application/json": components["schemas"]["ReplyContext"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    createDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "to": [
+                 *         {
+                 *           "name": "Billing",
+                 *           "email": "billing@example.com"
+                 *         }
+                 *       ],
+                 *       "subject": "Re: Invoice for December",
+                 *       "text": "Paid today.",
+                 *       "inReplyTo": "m_0hpn2k5b9z4"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Draft"];
+            };
+        };
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "clientMutationId": "triage-17",
+                     *       "kind": "draft.create",
+                     *       "entityId": "m_0hpn2k5b9z4",
+                     *       "appliedSeq": 1798900000000042,
+                     *       "settledSeq": null,
+                     *       "error": null,
+                     *       "failures": [],
+                     *       "status": "pending"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MutationState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    updateDraft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example m_0hpn2k5b9z4 */
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "to": [
+                 *         {
+                 *           "name": "Billing",
+                 *           "email": "billing@example.com"
+                 *         }
+                 *       ],
+                 *       "subject": "Re: Invoice for December",
+                 *       "text": "Paid today.",
+                 *       "inReplyTo": "m_0hpn2k5b9z4"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Draft"];
+            };
+        };
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "clientMutationId": "triage-17",
+                     *       "kind": "draft.update",
+                     *       "entityId": "m_0hpn2k5b9z4",
+                     *       "appliedSeq": 1798900000000042,
+                     *       "settledSeq": null,
+                     *       "error": null,
+                     *       "failures": [],
+                     *       "status": "pending"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MutationState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    deleteDraft: {
+        parameters: {
+            query?: {
+                /** @description Makes the command safe to repeat. Generated if absent. */
+                clientMutationId?: string;
+            };
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example m_0hpn2k5b9z4 */
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "clientMutationId": "triage-17",
+                     *       "kind": "draft.delete",
+                     *       "entityId": "m_0hpn2k5b9z4",
+                     *       "appliedSeq": 1798900000000042,
+                     *       "settledSeq": null,
+                     *       "error": null,
+                     *       "failures": [],
+                     *       "status": "pending"
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MutationState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    sendMessage: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "to": [
+                 *         {
+                 *           "name": "Billing",
+                 *           "email": "billing@example.com"
+                 *         }
+                 *       ],
+                 *       "subject": "Re: Invoice for December",
+                 *       "text": "Paid today.",
+                 *       "inReplyTo": "m_0hpn2k5b9z4"
+                 *     }
+                 */
+                "application/json": components["schemas"]["Send"];
+            };
+        };
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "clientMutationId": "triage-17",
+                     *       "kind": "send",
+                     *       "entityId": "m_0hpn2k5b9z4",
+                     *       "appliedSeq": 1798900000000042,
+                     *       "settledSeq": null,
+                     *       "error": null,
+                     *       "failures": [],
+                     *       "status": "pending",
+                     *       "sendAt": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MutationState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    unsubscribe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example a_0hpn2k4x7c0 */
+                accountId: string;
+                /** @example m_0hpn2k5b9z4 */
+                messageId: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Error"];
+        };
+    };
     listMutations: {
         parameters: {
             query?: {
                 /** @description Only those with this status. */
                 status?: "pending" | "confirmed" | "failed" | "cancelled" | "uncertain";
+                /** @description Only those of this kind, such as `send`. */
+                kind?: string;
                 /** @description Rows in the page; 50 by default. */
                 limit?: number;
                 /** @description The `nextCursor` of the page before. */
@@ -4886,7 +5619,7 @@ export interface operations {
                         /** @description The caller's own name for the call. */
                         id: string;
                         /** @enum {string} */
-                        op: "listAccounts" | "getAccount" | "listMailboxes" | "listMessages" | "getMessage" | "getMessageReading" | "search" | "listTags" | "completeAddress" | "listConversations" | "getConversation" | "getConversationEnvelope" | "listSmartMailboxes" | "getSmartMailbox" | "listSmartMailboxMessages" | "listMutations" | "getMutation" | "whoami" | "getSettings";
+                        op: "listAccounts" | "getAccount" | "listMailboxes" | "listMessages" | "getMessage" | "getMessageReading" | "search" | "listTags" | "completeAddress" | "listConversations" | "getConversation" | "getConversationEnvelope" | "listSmartMailboxes" | "getSmartMailbox" | "listSmartMailboxMessages" | "listIdentities" | "listMutations" | "getMutation" | "whoami" | "getSettings";
                         args?: {
                             [key: string]: unknown;
                         };

@@ -9,6 +9,7 @@ import { download, fetchMessages } from "./fetch.ts";
 import { changeKeywords } from "./keywords.ts";
 import { createFolder, deleteFolder, renameFolder } from "./mailboxes.ts";
 import { changeFolders } from "./relocate.ts";
+import { Smtp } from "./smtp.ts";
 import { survey } from "./survey.ts";
 import { watchInbox } from "./watch.ts";
 
@@ -20,6 +21,7 @@ export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: 
     downloads: new Connection(config, withLogin),
     watch: new Connection(config, withLogin),
   };
+  const smtp = config.smtp && new Smtp(config.smtp, config.smtp.auth ?? config.auth, withLogin);
   let surveyed: Survey | undefined;
   const push = <Plan extends MessagePlan>(
     plans: readonly Plan[],
@@ -45,6 +47,7 @@ export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: 
     changeKeywords: (plans) => push(plans, changeKeywords),
     changeMailboxes: (plans) => push(plans, changeFolders),
     append: (plans, load) => push(plans, (session, commands) => appendMessages(session, commands, plans, load)),
+    ...(smtp && { submit: smtp.submit, verifySending: () => smtp.verify() }),
     createMailbox: (name, parentPath) => lanes.main.use((session) => createFolder(session, name, parentPath)),
     renameMailbox: (path, name, parentPath) =>
       lanes.main.use((session) => renameFolder(session, path, name, parentPath)),
@@ -54,6 +57,7 @@ export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: 
     },
     close: () => {
       for (const lane of Object.values(lanes)) lane.close();
+      smtp?.close();
     },
   };
 }

@@ -19,7 +19,7 @@ export type CommandCalls = {
   listMutations(
     grant: Grant,
     accountId: string,
-    request: { status?: MutationStatus; limit?: number; cursor?: string },
+    request: { status?: MutationStatus; kind?: string; limit?: number; cursor?: string },
   ): Promise<CursorList<MutationState>>;
   getMutation(grant: Grant, name: MutationName): Promise<MutationState>;
   cancelMutation(grant: Grant, name: MutationName): Promise<MutationState>;

@@ -1,15 +1,18 @@
 /** All that the API can do. Each call takes the caller's `Grant`, and authorizes whatever its arguments name. */
+
 import type { AccessCalls } from "./access.ts";
 import type { AccountCalls } from "./accounts.ts";
 import type { CommandCalls } from "./commands.ts";
 import type { DaemonCalls } from "./daemon.ts";
 import type { MailCalls } from "./mail.ts";
+import type { SendingCalls } from "./sending.ts";
 import type { SetupCalls } from "./setup.ts";
 
 export type Runtime = AccessCalls &
   AccountCalls &
   CommandCalls &
   DaemonCalls &
+  SendingCalls &
   SetupCalls &
   MailCalls & {
     /** Within `work`, every local read sees the state as of `seq`. */

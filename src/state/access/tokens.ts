@@ -14,13 +14,14 @@ import { getMeta, setMeta } from "../../store/meta.ts";
 import { mutationsOfEntity } from "../../store/mutations.ts";
 import { deleteTokensWithin, getToken, insertToken, type TokenRow, tokensWithin } from "../../store/tokens.ts";
 import { messageOpener, openAccount, openMailbox } from "../scope.ts";
+import { cancelSendsWithin } from "../sending/conclude.ts";
 import type { Transaction } from "../transaction.ts";
 
 const MAX_TOKENS = 10_000;
 
 /** The admin token's id, and the salt of the key that signs all tokens. `replace` ends every token there is. */
 export function tokenRoot(tx: Transaction, replace: boolean): { adminId: string; salt: string } {
-  if (replace) deleteTokensWithin(tx.db, OWNER.holder);
+  if (replace) endTokensWithin(tx, OWNER.holder);
   const admin = tokensWithin(tx.db, OWNER.holder).find(({ holder }) => holder === OWNER.holder);
   const known = getMeta(tx.db, "tokenSalt");
   if (admin && known !== null) return { adminId: admin.id, salt: known };
@@ -117,6 +118,11 @@ export function revokeToken(tx: Transaction, grant: Grant, id: string): string {
   if (!token || !isWithin(token.holder, grant.holder)) throw notFound("token");
   if (token.holder === OWNER.holder)
     throw new ApiError("conflict", "The admin token cannot be revoked, only replaced.");
-  deleteTokensWithin(tx.db, token.holder);
+  endTokensWithin(tx, token.holder);
   return token.holder;
+}
+
+function endTokensWithin(tx: Transaction, holder: string): void {
+  deleteTokensWithin(tx.db, holder);
+  cancelSendsWithin(tx, holder);
 }

@@ -5,9 +5,10 @@ import type { Grant } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
 import type { MessageRecord } from "../../model/records.ts";
 import type { AccountRow } from "../../store/accounts.ts";
+import type { Database } from "../../store/database.ts";
 import { putTarget } from "../../store/mutation-targets.ts";
 import { type Command, type MutationRow, mutationsByClientId, putMutation } from "../../store/mutations.ts";
-import { placeMessage } from "../mail/messages.ts";
+import { placeMessage, refreshMessage } from "../mail/messages.ts";
 import { mutationState } from "../outbox/settle.ts";
 import { publish } from "../publish.ts";
 import { openAccount } from "../scope.ts";
@@ -28,27 +29,51 @@ export type Intent = {
 };
 
 /** Stores the intent with its local effect, once for each `clientMutationId`. */
-export function acceptCommand(
-  tx: Transaction,
-  { grant, accountId, clientMutationId }: Sender,
-  intent: Intent,
-): MutationState {
+export function acceptCommand(tx: Transaction, sender: Sender, { command, request, take }: Intent): MutationState {
+  const { grant, accountId, clientMutationId } = sender;
   const account = openAccount(tx.db, grant, accountId);
-  const requestHash = hashOf([intent.command, intent.request]);
-  const first = mutationsByClientId(tx.db, accountId, clientMutationId ?? "").find(
+  const requestHash = hashOf([command, request]);
+  const first = firstOfId(tx.db, sender, requestHash);
+  if (first) return first;
+  const mutation = newMutation(tx, { accountId, holder: grant.holder, requestHash, command }, clientMutationId);
+  putMutation(tx.db, mutation);
+  return markApplied(tx, { ...mutation, entityId: take(account, mutation) });
+}
+
+/** The mutation that this same request made before, if any. */
+export function repeatedCommand(
+  db: Database,
+  sender: Sender,
+  command: Command,
+  request: unknown,
+): MutationState | null {
+  openAccount(db, sender.grant, sender.accountId);
+  return sender.clientMutationId === undefined ? null : firstOfId(db, sender, hashOf([command, request]));
+}
+
+function firstOfId(
+  db: Database,
+  { grant, accountId, clientMutationId }: Sender,
+  requestHash: string,
+): MutationState | null {
+  const first = mutationsByClientId(db, accountId, clientMutationId ?? "").find(
     ({ holder }) => holder === grant.holder,
   );
-  if (first?.requestHash === requestHash) return mutationState(first);
-  if (first) throw new ApiError("conflict", "This clientMutationId was used for a different command. Pick a new one.");
+  if (!first) return null;
+  if (first.requestHash === requestHash) return mutationState(first);
+  throw new ApiError("conflict", "This clientMutationId was used for a different command. Pick a new one.");
+}
 
-  const mutation: MutationRow = {
+export function newMutation(
+  tx: Transaction,
+  fields: Pick<MutationRow, "accountId" | "holder" | "requestHash" | "command">,
+  clientMutationId?: string,
+): MutationRow {
+  return {
+    ...fields,
     position: tx.nextNumber(),
-    accountId,
-    holder: grant.holder,
     clientMutationId: clientMutationId ?? tx.newId("u"),
-    requestHash,
-    kind: intent.command.kind,
-    command: intent.command,
+    kind: fields.command.kind,
     entityId: null,
     status: "pending",
     push: "queued",
@@ -57,8 +82,6 @@ export function acceptCommand(
     error: null,
     failures: [],
   };
-  putMutation(tx.db, mutation);
-  return markApplied(tx, { ...mutation, entityId: intent.take(account, mutation) });
 }
 
 /** The row goes first, since a mailbox's visible state is read from its pending mutations. */
@@ -73,6 +96,12 @@ export function markApplied(tx: Transaction, mutation: MutationRow): MutationSta
 export function addTarget(tx: Transaction, position: number, record: MessageRecord, effect: Effect): void {
   putTarget(tx.db, { position, messageId: record.id, effect, state: "pending", misses: 0, error: null });
   placeMessage(tx, "command", record, apply(record, effect));
+}
+
+/** The same for a message that may be a hidden version of a draft. */
+export function queueEffect(tx: Transaction, position: number, messageId: string, effect: Effect): void {
+  putTarget(tx.db, { position, messageId, effect, state: "pending", misses: 0, error: null });
+  refreshMessage(tx, "command", messageId);
 }
 
 /** The order of an object's fields does not matter. */

@@ -15,6 +15,7 @@ import type { MessageRecord } from "../../model/records.ts";
 import type { AccountRow } from "../../store/accounts.ts";
 import type { Database } from "../../store/database.ts";
 import { getMessage } from "../../store/messages.ts";
+import { idsBeingSent } from "../../store/sends.ts";
 import { isBin } from "../mail/mailbox-state.ts";
 import { isBinned } from "../mail/messages.ts";
 import { requireActionOf } from "../outbox/authorize.ts";
@@ -34,7 +35,13 @@ export function acceptMessageCommand(
   const take = (account: AccountRow, { position }: { position: number }): string | null => {
     checkCommand(tx.db, grant, accountId, command);
     const fromMailboxId = "fromMailboxId" in command ? command.fromMailboxId : undefined;
+    const leaving = command.kind === "keywords" ? null : idsBeingSent(tx.db, accountId);
     for (const id of selectMessageIds(tx.db, grant, accountId, selection, fromMailboxId)) {
+      if (leaving?.has(id)) {
+        // Archiving a conversation just after answering it leaves the answer alone.
+        if (selection.messageId === undefined && selection.messageIds === undefined) continue;
+        throw new ApiError("conflict", "The message is being sent. Cancel that first, or wait.", { messageId: id });
+      }
       // Read only now: a sibling's change has moved the conversation's token on.
       const record = getMessage(tx.db, id);
       if (!record) continue;

@@ -2,6 +2,7 @@ import { deleteEventsThrough, oldestEvents, seqBeforeNewest } from "../../store/
 import { setMeta } from "../../store/meta.ts";
 import { targetsInState } from "../../store/mutation-targets.ts";
 import { deleteMutation, mutationsSettledBefore } from "../../store/mutations.ts";
+import { getSend } from "../../store/sends.ts";
 import { deleteTombstonesBefore } from "../../store/tombstones.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { settings } from "../settings.ts";
@@ -35,8 +36,10 @@ export function forgetOldCommands(tx: Transaction): boolean {
   const positions = mutationsSettledBefore(tx.db, tx.now - MEMORY_MS, CHUNK);
   for (const position of positions) {
     const failed = targetsInState(tx.db, position, "failed");
+    const send = getSend(tx.db, position);
     deleteMutation(tx.db, position);
-    // A refused append's content was kept for a retry.
+    // The content of a refused append or send was kept for a retry.
+    if (send) refreshMessage(tx, "command", send.draftId);
     for (const { messageId } of failed) refreshMessage(tx, "command", messageId);
   }
   return positions.length === CHUNK;

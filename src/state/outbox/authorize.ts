@@ -2,7 +2,7 @@ import { notFound } from "../../model/errors.ts";
 import { controlsMutation } from "../../model/event-access.ts";
 import { type Action, allows, type Grant, requireAction } from "../../model/grant.ts";
 import type { Database } from "../../store/database.ts";
-import { type Command, type MutationRow, mutationsByClientId } from "../../store/mutations.ts";
+import { CHORE_HOLDER, type Command, type MutationRow, mutationsByClientId } from "../../store/mutations.ts";
 import { openAccount } from "../scope.ts";
 
 const ACTION_OF_COMMAND: Record<Command["kind"], Action> = {
@@ -11,6 +11,11 @@ const ACTION_OF_COMMAND: Record<Command["kind"], Action> = {
   mailboxes: "move",
   destroy: "delete",
   append: "manage",
+  "draft.create": "draft",
+  "draft.update": "draft",
+  "draft.delete": "draft",
+  send: "send",
+  store: "manage",
   "mailbox.create": "manage",
   "mailbox.rename": "manage",
   "mailbox.delete": "manage",
@@ -23,6 +28,7 @@ export function requireActionOf(grant: Grant, command: Command): void {
 }
 
 export function seesMutation(grant: Grant, { holder, command }: MutationRow): boolean {
+  if (holder === CHORE_HOLDER) return false;
   return controlsMutation(grant, holder) && (allows(grant, ACTION_OF_COMMAND[command.kind]) || allows(grant, "manage"));
 }
 

@@ -3,16 +3,21 @@ import type { ApiErrorBody } from "../../model/error-body.ts";
 import type { AppendPlan, MessagePlan, RemoteCopy } from "../../model/remote.ts";
 import { collectionsOf } from "../../store/collections.ts";
 import { type CopyRow, copiesOfMessage } from "../../store/copies.ts";
-import { getMessage } from "../../store/messages.ts";
+import { getMessage, keyOfMessage } from "../../store/messages.ts";
 import { putTarget, type TargetRow, targetsInState } from "../../store/mutation-targets.ts";
 import type { MutationRow } from "../../store/mutations.ts";
+import { versionOfMessage } from "../../store/versions.ts";
 import { baseOf } from "../mail/messages.ts";
 import type { Transaction } from "../transaction.ts";
 import { confirmTarget, failTarget } from "./settle.ts";
 
-export type MessagePush =
+/** By each plan's `messageId`. Saving a draft during the push gives its id to other content, but keys stay. */
+export type PlannedKeys = ReadonlyMap<string, number | undefined>;
+
+export type MessagePush = { readonly keys: PlannedKeys } & (
   | { readonly kind: "keywords" | "mailboxes"; readonly plans: readonly MessagePlan[] }
-  | { readonly kind: "append"; readonly plans: readonly AppendPlan[] };
+  | { readonly kind: "append"; readonly plans: readonly AppendPlan[] }
+);
 
 const PLANS_PER_PUSH = 10_000;
 const APPENDS_PER_PUSH = 2000;
@@ -36,7 +41,9 @@ const ELUSIVE: ApiErrorBody = {
  * done, are closed here. "look" means that the base is not firm enough to plan on.
  */
 export function planMessages(tx: Transaction, mutation: MutationRow): MessagePush | "look" {
-  const { kind } = mutation.command;
+  // A mutation's pending effects are of one kind at a time: a draft is appended, and then its older versions destroyed.
+  const kind = targetsInState(tx.db, mutation.position, "pending", 1)[0]?.effect.kind;
+  const keys = new Map<string, number | undefined>();
   const paths = new Map(collectionsOf(tx.db, mutation.accountId).map(({ id, path }) => [id, path]));
   const pathsOf = (ids: readonly string[]): string[] => ids.flatMap((id) => tx.mailbox(id)?.base?.path ?? []);
   const plans: AppendPlan[] = [];
@@ -54,7 +61,8 @@ export function planMessages(tx: Transaction, mutation: MutationRow): MessagePus
       noteMiss(tx, target);
       continue;
     }
-    const need = needOf(effect, rows);
+    const isOnlyHere = rows.length === 0 && effect.kind !== "append" && versionOfMessage(tx.db, messageId)?.kept;
+    const need = isOnlyHere ? null : needOf(effect, rows);
     if (need === null) confirmTarget(tx, target);
     else if ("code" in need) failTarget(tx, target, need);
     else {
@@ -71,12 +79,13 @@ export function planMessages(tx: Transaction, mutation: MutationRow): MessagePus
       });
       const [keywords, receivedAt] =
         effect.kind === "append" ? [effect.keywords, getMessage(tx.db, messageId)?.receivedAt] : [];
+      keys.set(messageId, keyOfMessage(tx.db, messageId));
       if (add.length < need.add.length) failTarget(tx, target, NO_MAILBOX);
       else plans.push({ messageId, copies, add, remove, keywords: keywords ?? [], receivedAt: receivedAt ?? 0 });
     }
   }
   if (unsettled) return "look";
-  return { kind: kind === "append" || kind === "keywords" ? kind : "mailboxes", plans };
+  return { kind: kind === "append" || kind === "keywords" ? kind : "mailboxes", plans, keys };
 }
 
 /** Counts one more time that the server was not as the base says, and gives up after a few. */

@@ -5,17 +5,19 @@
  *   has been read again, so a cut or a crash never makes a step happen twice.
  * - One loop per account both pushes and observes, so no observation is older than a settlement.
  */
+
 import type { ApiErrorBody } from "../../model/error-body.ts";
 import type { Outcome } from "../../model/remote.ts";
 import { collectionsOf } from "../../store/collections.ts";
 import { deleteCopy, putCopy } from "../../store/copies.ts";
+import { idOfMessage } from "../../store/messages.ts";
 import { getTarget, putTarget, targetsInState } from "../../store/mutation-targets.ts";
 import { getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
 import { isMailboxCommand } from "../mail/mailbox-state.ts";
 import { mailboxIdsResolver } from "../sync/mailbox-paths.ts";
 import type { Transaction } from "../transaction.ts";
 import { type MailboxPush, planMailbox } from "./plan-mailbox.ts";
-import { type MessagePush, noteMiss, planMessages } from "./plan-messages.ts";
+import { type MessagePush, noteMiss, type PlannedKeys, planMessages } from "./plan-messages.ts";
 import { abandon, confirmTarget, failTarget, settle, settleByTargets } from "./settle.ts";
 
 export type PushStep = MessagePush | MailboxPush | { readonly kind: "settled" } | { readonly kind: "look" };
@@ -66,15 +68,21 @@ export function concludePush(tx: Transaction, position: number, error: ApiErrorB
 }
 
 /** Folds what the server did into the base. */
-export function recordOutcomes(tx: Transaction, position: number, outcomes: readonly Outcome[]): void {
+export function recordOutcomes(
+  tx: Transaction,
+  position: number,
+  outcomes: readonly Outcome[],
+  keys: PlannedKeys,
+): void {
   const mutation = getMutation(tx.db, position);
   if (mutation?.status !== "pending") return;
   const fold = copyFolder(tx, mutation.accountId);
   for (const outcome of outcomes) {
-    const target = getTarget(tx.db, position, outcome.messageId);
+    const messageId = idOfMessage(tx.db, keys.get(outcome.messageId) ?? -1) ?? outcome.messageId;
+    const target = getTarget(tx.db, position, messageId);
     if (target?.state !== "pending") continue;
     if (outcome.kind === "done") {
-      fold(outcome);
+      fold({ ...outcome, messageId });
       confirmTarget(tx, target);
     } else if (outcome.kind === "stale") noteMiss(tx, target);
     else putTarget(tx.db, { ...target, state: "answered", error: outcome.kind === "refused" ? outcome.error : null });

@@ -7,11 +7,13 @@ import {
   targetsInState,
   targetsOfMessage,
 } from "../../store/mutation-targets.ts";
-import { type MutationRow, putMutation } from "../../store/mutations.ts";
+import { CHORE_HOLDER, getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
+import { deleteSendOfDraft, type SendRow, sendOfDraft } from "../../store/sends.ts";
 import { isMailboxCommand } from "../mail/mailbox-state.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { publish } from "../publish.ts";
 import type { Transaction } from "../transaction.ts";
+import { replaceVersions } from "./replace-versions.ts";
 
 const MAX_LISTED_FAILURES = 1000;
 
@@ -22,12 +24,14 @@ const DEPENDENCY_FAILED: ApiErrorBody = {
 
 export function mutationState(row: MutationRow): MutationState {
   const { clientMutationId, kind, entityId, appliedSeq, settledSeq, error, failures, status } = row;
-  return { clientMutationId, kind, entityId, appliedSeq, settledSeq, error, failures, status };
+  const scheduled = row.command.kind === "send" && { sendAt: row.command.sendAt };
+  return { clientMutationId, kind, entityId, appliedSeq, settledSeq, error, failures, status, ...scheduled };
 }
 
 /** The base now shows the effect, so it need no longer be applied on top. */
 export function confirmTarget(tx: Transaction, target: TargetRow): void {
   deleteTarget(tx.db, target);
+  replaceVersions(tx, target);
   refreshMessage(tx, "command", target.messageId);
 }
 
@@ -77,6 +81,26 @@ export function settle(
   const settled = { ...mutation, status, error, settledSeq: publish(tx) + 1 };
   putMutation(tx.db, settled, tx.now);
   const state = mutationState(settled);
-  tx.emit("mutation.settled", mutation.accountId, mutation.holder, state);
+  if (mutation.holder === CHORE_HOLDER) followChore(tx, settled);
+  else tx.emit("mutation.settled", mutation.accountId, mutation.holder, state);
   return state;
+}
+
+/** A send waits for its Sent copy, but has gone whatever becomes of that. */
+function followChore(tx: Transaction, { position, entityId, error }: MutationRow): void {
+  const send = sendOfDraft(tx.db, entityId ?? "");
+  if (send?.filing !== position || send.phase !== "filing" || getMutation(tx.db, send.position)?.status !== "pending")
+    return;
+  const unfiled = error && {
+    ...error,
+    message: `It was sent, but the server's folders could not be updated. ${error.message}`,
+  };
+  confirmSend(tx, send, unfiled ? [{ target: send.draftId, error: unfiled }] : []);
+}
+
+export function confirmSend(tx: Transaction, send: SendRow, faults: MutationState["failures"] = []): void {
+  const mutation = getMutation(tx.db, send.position);
+  deleteSendOfDraft(tx.db, send.draftId);
+  refreshMessage(tx, "command", send.draftId);
+  if (mutation) settle(tx, { ...mutation, failures: [...send.refused, ...faults] }, "confirmed", null);
 }

@@ -21,7 +21,16 @@ export function openMessage(db: Database, grant: Grant, accountId: string, messa
 }
 
 export function contentOf(db: Database, messageId: string): StoredContent {
-  const content = getContent(db, getMessage(db, messageId)?.key ?? -1);
+  return contentAt(db, getMessage(db, messageId)?.key);
+}
+
+/** For a command that refers to a message and shows the caller nothing of it. */
+export function contentInScope(db: Database, grant: Grant, accountId: string, messageId: string): StoredContent {
+  return contentAt(db, messageOpener(db, grant, accountId)(messageId).key);
+}
+
+export function contentAt(db: Database, key: number | undefined): StoredContent {
+  const content = getContent(db, key ?? -1);
   if (!content) throw notFound("message");
   return content;
 }

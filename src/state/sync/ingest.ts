@@ -7,6 +7,7 @@ import { type CopyRow, deleteCopy, getCopy, putCopy } from "../../store/copies.t
 import { findSameMessage, setServerId } from "../../store/messages.ts";
 import { exhume } from "../../store/tombstones.ts";
 import { createMessage, refreshMessage } from "../mail/messages.ts";
+import { adoptServerCopy } from "../sending/server-copy.ts";
 import type { Transaction } from "../transaction.ts";
 import { mailboxIdsResolver } from "./mailbox-paths.ts";
 
@@ -59,6 +60,7 @@ function storeCopy(
     refreshMessage(tx, isOldMail ? "backfill" : "remote", knownId);
     return;
   }
+  if (adoptServerCopy(tx, accountId, copy, fetched, message)) return;
   const formerId = exhume(tx.db, accountId, message.fingerprint);
   const id = formerId ?? tx.newId("m");
   const cause: Cause = isOldMail
