@@ -11,12 +11,14 @@ import { identityRoutes } from "./routes/identities.ts";
 import { mailboxRoutes } from "./routes/mailboxes.ts";
 import { messageRoutes } from "./routes/messages.ts";
 import { mutationRoutes } from "./routes/mutations.ts";
+import { ruleRoutes } from "./routes/rules.ts";
 import { searchRoutes } from "./routes/search.ts";
 import { sendingRoutes } from "./routes/sending.ts";
 import { setupRoutes } from "./routes/setup.ts";
 import { smartMailboxRoutes } from "./routes/smart-mailboxes.ts";
 import { tokenRoutes } from "./routes/tokens.ts";
 import { typedReadRoutes } from "./routes/typed-read.ts";
+import { webhookRoutes } from "./routes/webhooks.ts";
 
 export type Api = { readonly routes: readonly Route[]; readonly documents: Documents; readonly metrics: Metrics };
 
@@ -37,6 +39,8 @@ export function declareApi(): Api {
     sendingRoutes,
     mutationRoutes,
     eventRoutes,
+    ruleRoutes,
+    webhookRoutes,
     tokenRoutes,
     daemonRoutes(metrics, documents),
   ];

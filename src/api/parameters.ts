@@ -1,6 +1,6 @@
 /** Query parameters that several routes share. */
 import Type from "typebox";
-import { DEFAULT_PAGE_SIZE, MAX_KEYWORD_LENGTH, MAX_PAGE_SIZE } from "../model/limits.ts";
+import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from "../model/limits.ts";
 import { ClientMutationId } from "../model/mutation.ts";
 import { Order, Sort } from "../model/page.ts";
 import { described, Id } from "../model/schema.ts";
@@ -29,9 +29,3 @@ export const mailPaging = {
   total: Type.Optional(described("Also count all rows in scope.", Type.Boolean())),
   snippets: Type.Optional(described("Also show where each row matches.", Type.Boolean())),
 };
-
-export const Keyword = Type.String({
-  maxLength: MAX_KEYWORD_LENGTH,
-  pattern: "^(?=\\S)[^\\p{Cc}\\p{Cs}]+(?<=\\S)$",
-  description: "`$seen`, `$flagged`, `$answered` or a tag. Case does not matter; spaces and accents are allowed.",
-});

@@ -1,5 +1,6 @@
 import Type, { type Static } from "typebox";
 import { Address } from "./address.ts";
+import { MAX_KEYWORD_LENGTH } from "./limits.ts";
 import { described, Id, Instant, named, nullable, strict } from "./schema.ts";
 
 const conversationRefFields = {
@@ -114,3 +115,9 @@ export const TagUse = named(
   strict({ name: Type.String(), totalMessages: Type.Integer() }),
 );
 export type TagUse = Static<typeof TagUse>;
+
+export const Keyword = Type.String({
+  maxLength: MAX_KEYWORD_LENGTH,
+  pattern: "^(?=\\S)[^\\p{Cc}\\p{Cs}]+(?<=\\S)$",
+  description: "`$seen`, `$flagged`, `$answered` or a tag. Case does not matter; spaces and accents are allowed.",
+});

@@ -1,6 +1,7 @@
 import type { StateReader } from "../state/index.ts";
 import { accessCalls } from "./access.ts";
 import { accountCalls } from "./accounts.ts";
+import { automationCalls } from "./automation.ts";
 import { commandCalls } from "./commands.ts";
 import type { Runtime } from "./contract/index.ts";
 import { daemonCalls } from "./daemon.ts";
@@ -13,6 +14,7 @@ export function createRuntime(services: Services, reader: StateReader = services
   return {
     ...accessCalls(services, reader),
     ...accountCalls(services, reader),
+    ...automationCalls(services, reader),
     ...commandCalls(services, reader),
     ...daemonCalls(services, reader),
     ...mailCalls(services, reader),

@@ -5,6 +5,7 @@ import { INTERNET, type Network } from "../accounts/network.ts";
 import { Keyring } from "../accounts/oauth/keyring.ts";
 import { SignIns } from "../accounts/oauth/sign-ins.ts";
 import { Secrets } from "../accounts/secrets.ts";
+import { Webhooks } from "../automation/webhooks.ts";
 import { Feed } from "../feed/feed.ts";
 import { Retention } from "../feed/retention.ts";
 import { OWNER } from "../model/grant.ts";
@@ -31,6 +32,7 @@ export type Services = {
   readonly content: MessageContent;
   readonly feed: Feed;
   readonly retention: Retention;
+  readonly webhooks: Webhooks;
   readonly tokens: Tokens;
   readonly audit: Audit;
   readonly adminToken: string;
@@ -64,10 +66,12 @@ export async function startServices({
   tokens.revocations.on("revoked", () => accounts.wake());
   const adminToken = await tokens.start();
   await accounts.start();
+  const webhooks = new Webhooks({ state, secrets, network, log });
 
   const close = async (): Promise<void> => {
     retention.close();
     feed.close();
+    await webhooks.close();
     await signIns.endWithin(OWNER.holder);
     await accounts.close();
     await keyring.close();
@@ -75,5 +79,19 @@ export async function startServices({
     await parsers.close();
     await state.close();
   };
-  return { state, parsers, accounts, network, signIns, content, feed, retention, tokens, audit, adminToken, close };
+  return {
+    state,
+    parsers,
+    accounts,
+    network,
+    signIns,
+    content,
+    feed,
+    retention,
+    webhooks,
+    tokens,
+    audit,
+    adminToken,
+    close,
+  };
 }

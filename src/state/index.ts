@@ -10,6 +10,7 @@ import * as writes from "./writes.ts";
 export type { Refusals, SendRow } from "../store/sends.ts";
 export type { AuditRecord } from "./access/audit.ts";
 export type { AccountRow, Link, SealedConfig } from "./accounts.ts";
+export type { Delivery } from "./automation/deliveries.ts";
 export type { Sender } from "./commands/accept.ts";
 export type { LogPage } from "./log/backlog.ts";
 export type { PushStep } from "./outbox/push.ts";

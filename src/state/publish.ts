@@ -1,9 +1,10 @@
 import { setScopeVersion } from "../store/accounts.ts";
 import { changeContact } from "../store/contacts.ts";
-import { indexText } from "../store/contents.ts";
 import type { Database } from "../store/database.ts";
+import { queueDeliveries } from "./automation/deliveries.ts";
 import { publishAccount } from "./mail/account-status.ts";
 import { publishMailbox } from "./mail/mailbox-state.ts";
+import { flushIndex } from "./mail/text-index.ts";
 import { Transaction } from "./transaction.ts";
 
 /** States the mailboxes and accounts that the transaction has touched so far. Returns the seq that includes them. */
@@ -20,11 +21,12 @@ export function publish(tx: Transaction): number {
 /** Runs one write to its end. The caller holds the database transaction. */
 export function runWrite<Result>(db: Database, work: (tx: Transaction) => Result): Result {
   const tx = new Transaction(db);
+  const startSeq = tx.seq;
   const result = work(tx);
   publish(tx);
   for (const change of tx.contacts.values()) changeContact(db, change);
   tx.saveCounters();
-  // Last and in rising order: FTS5 writes out a segment at each statement savepoint, and whenever the rowid falls.
-  for (const [key, text] of [...tx.unindexed].sort(([a], [b]) => a - b)) indexText(db, key, text);
+  flushIndex(tx);
+  if (tx.seq > startSeq) queueDeliveries(db, startSeq);
   return result;
 }

@@ -6,7 +6,7 @@ import { headSeq, insertEvent, setHeadSeq } from "../store/events.ts";
 import { getMailbox, type MailboxRow } from "../store/mailboxes.ts";
 import { getMeta, setMeta } from "../store/meta.ts";
 
-type IdKind = "a" | "b" | "c" | "i" | "m" | "s" | "t" | "u";
+type IdKind = "a" | "b" | "c" | "i" | "m" | "r" | "s" | "t" | "u" | "w";
 type Routing = { readonly cause: Cause; readonly mailboxIds: string };
 
 /**

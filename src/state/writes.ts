@@ -2,6 +2,10 @@
 export { recordAudit } from "./access/audit.ts";
 export { createToken, revokeToken, tokenRoot } from "./access/tokens.ts";
 export { beginRemoval, changeAccount, continueRemoval, createAccount, reportLink } from "./accounts.ts";
+export { recordDelivered, recordFailedDelivery } from "./automation/deliveries.ts";
+export { changeRule, createRule, removeRule } from "./automation/rules.ts";
+export { applyRule } from "./automation/run-rules.ts";
+export { changeWebhook, createWebhook, removeWebhook, skipFailedDelivery } from "./automation/webhooks.ts";
 export { acceptAppend } from "./commands/append.ts";
 export { acceptMailboxCommand } from "./commands/mailbox-commands.ts";
 export { acceptMessageCommand } from "./commands/message-commands.ts";

@@ -9,6 +9,7 @@ const ACCOUNT_ROWS: readonly (readonly [table: string, condition: string])[] = [
   ["mutations", OF_ACCOUNT],
   ["tombstones", OF_ACCOUNT],
   ["contacts", OF_ACCOUNT],
+  ["deliveries", OF_ACCOUNT],
   ["events", OF_ACCOUNT],
   ["mailboxes", OF_ACCOUNT],
 ];

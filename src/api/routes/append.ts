@@ -2,11 +2,12 @@ import Type, { type Static } from "typebox";
 import type { AppendedMessage } from "../../model/commands.ts";
 import { ApiError } from "../../model/errors.ts";
 import { MAX_APPEND_BATCH, MAX_KEYWORDS, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
+import { Keyword } from "../../model/message.ts";
 import { AppendResult } from "../../model/mutation.ts";
 import { described, Id, Instant, strict } from "../../model/schema.ts";
 import { validator } from "../../model/validate.ts";
 import { MESSAGE, mutationOf } from "../examples.ts";
-import { clientMutationId, Keyword } from "../parameters.ts";
+import { clientMutationId } from "../parameters.ts";
 import { onAccount } from "../perimeter/access.ts";
 import { type Route, route } from "../route.ts";
 

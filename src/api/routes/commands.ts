@@ -2,10 +2,11 @@ import Type, { type TProperties } from "typebox";
 import type { MessageCommand, Selection } from "../../model/commands.ts";
 import type { Action } from "../../model/grant.ts";
 import { MAX_BULK_MESSAGES, MAX_KEYWORDS } from "../../model/limits.ts";
+import { Keyword } from "../../model/message.ts";
 import { MutationState } from "../../model/mutation.ts";
 import { described, Id, strict } from "../../model/schema.ts";
 import { MAILBOX, MESSAGE, mutationOf } from "../examples.ts";
-import { clientMutationId, Keyword } from "../parameters.ts";
+import { clientMutationId } from "../parameters.ts";
 import { ANY_MAIL, onAccount, onMessage } from "../perimeter/access.ts";
 import { type Route, type RouteGroup, type RouteRequest, route } from "../route.ts";
 

@@ -985,6 +985,190 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List rules
+         * @description In the order in which they run.
+         */
+        get: operations["listRules"];
+        put?: never;
+        /**
+         * Add a rule
+         * @description It comes last in the order. The token needs `read` too, and every action that the rule takes.
+         */
+        post: operations["createRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rules/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a rule
+         * @description With how often it has matched, and whether it could act.
+         */
+        get: operations["getRule"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a rule
+         * @description What it has done stays done.
+         */
+        delete: operations["removeRule"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a rule
+         * @description Anything but renaming, reordering or disabling it needs what adding it would, and makes it the caller's.
+         */
+        patch: operations["changeRule"];
+        trace?: never;
+    };
+    "/v1/rules/{id}/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Preview a rule
+         * @description A page of the existing mail that it matches. The token needs `read` too.
+         */
+        get: operations["previewRule"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/rules/{id}/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply a rule to existing mail
+         * @description Issues its commands as the caller, for each account with matches. A disabled rule can be applied.
+         */
+        post: operations["applyRule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List webhooks
+         * @description Each with the state of its deliveries.
+         */
+        get: operations["listWebhooks"];
+        put?: never;
+        /**
+         * Add a webhook
+         * @description It gets the events from now on that pass its filter. The token needs `read` too.
+         */
+        post: operations["createWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a webhook
+         * @description How many events wait, and why delivery is failing, if it is.
+         */
+        get: operations["getWebhook"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete a webhook
+         * @description Its queue goes with it.
+         */
+        delete: operations["removeWebhook"];
+        options?: never;
+        head?: never;
+        /**
+         * Change a webhook
+         * @description Its queue stays. Anything but renaming or disabling it needs `read` too, and makes it the caller's.
+         */
+        patch: operations["changeWebhook"];
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry a failing delivery now
+         * @description Ends the pause before the next attempt.
+         */
+        post: operations["retryWebhook"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/webhooks/{id}/skip": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give up on a failing delivery
+         * @description Drops the one event that the receiver keeps refusing, so that those behind it can go.
+         */
+        post: operations["skipWebhookEvent"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/whoami": {
         parameters: {
             query?: never;
@@ -1478,6 +1662,35 @@ export interface components {
             unreadMessages: number;
         };
         /**
+         * CreatedWebhook
+         * @description A new webhook with its signing secret, which is shown only this once.
+         */
+        CreatedWebhook: {
+            id: string;
+            name: string;
+            /** @description HTTPS, or HTTP to a loopback address. */
+            url: string;
+            filter: components["schemas"]["WebhookFilter"];
+            /** @description While false, events are queued and not sent. */
+            enabled: boolean;
+            /** @description Why it has stopped by itself, if it has. Setting `enabled` to true resumes it under the caller's token. */
+            suspended: ("token_revoked" | "token_expired" | "queue_full") | null;
+            /** @description How many events wait for delivery. */
+            queued: number;
+            lastDeliveredAt: string | null;
+            failure: {
+                /** @description The event that is held up, and holds up those behind it. */
+                seq: number;
+                attempts: number;
+                /** @description The receiver's HTTP status, if it answered. */
+                status: number | null;
+                message: string;
+                /** Format: date-time */
+                retryAt: string;
+            } | null;
+            secret: string;
+        };
+        /**
          * Discovery
          * @description Proposed settings for an address. Show them to the user before a password is sent.
          */
@@ -1954,6 +2167,37 @@ export interface components {
             }[];
         };
         /**
+         * RuleActions
+         * @description What a rule does to a message. To mark it read, add `$seen`.
+         */
+        RuleActions: {
+            addKeywords?: string[];
+            removeKeywords?: string[];
+            /** @description A mailbox's id, or for each account its own `inbox`, `archive`, `trash` or `junk`. */
+            moveTo?: string;
+        };
+        /**
+         * RuleState
+         * @description A query and what to do with each arrival that matches it.
+         */
+        RuleState: {
+            id: string;
+            name: string;
+            /** @description The mail that it is for, in the search language. */
+            query: string;
+            actions: components["schemas"]["RuleActions"];
+            /** @description Null for every account. */
+            accountId: string | null;
+            enabled: boolean;
+            /** @description Why it has stopped by itself, if it has. Setting `enabled` to true resumes it under the caller's token. */
+            suspended: ("token_revoked" | "token_expired" | "queue_full") | null;
+            /** @description How many arrivals have matched. */
+            matches: number;
+            lastMatchAt: string | null;
+            /** @description Why it could not act on the last of them. */
+            error: components["schemas"]["ApiErrorBody"] | null;
+        };
+        /**
          * Send
          * @description A message to send, or a draft.
          */
@@ -2213,6 +2457,45 @@ export interface components {
             recipients?: string[];
             /** Format: date-time */
             expiresAt?: string;
+        };
+        /**
+         * WebhookFilter
+         * @description The events that a webhook gets: those that pass every field given. `cause` and `query` pass only `message.changed`.
+         */
+        WebhookFilter: {
+            topic?: ("message.changed" | "mailbox.changed" | "account.changed" | "smartMailbox.changed" | "settings.changed" | "mutation.settled" | "sync.completed")[];
+            cause?: ("arrival" | "backfill" | "command" | "remote")[];
+            accountId?: string;
+            /** @description A search that the message matches after the change. */
+            query?: string;
+        };
+        /**
+         * WebhookState
+         * @description A receiver of events, and how delivery to it stands.
+         */
+        WebhookState: {
+            id: string;
+            name: string;
+            /** @description HTTPS, or HTTP to a loopback address. */
+            url: string;
+            filter: components["schemas"]["WebhookFilter"];
+            /** @description While false, events are queued and not sent. */
+            enabled: boolean;
+            /** @description Why it has stopped by itself, if it has. Setting `enabled` to true resumes it under the caller's token. */
+            suspended: ("token_revoked" | "token_expired" | "queue_full") | null;
+            /** @description How many events wait for delivery. */
+            queued: number;
+            lastDeliveredAt: string | null;
+            failure: {
+                /** @description The event that is held up, and holds up those behind it. */
+                seq: number;
+                attempts: number;
+                /** @description The receiver's HTTP status, if it answered. */
+                status: number | null;
+                message: string;
+                /** Format: date-time */
+                retryAt: string;
+            } | null;
         };
     };
     responses: {
@@ -5207,6 +5490,685 @@ export interface operations {
             default: components["responses"]["Error"];
         };
     };
+    listRules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "r_0hpn2k6c3d9",
+                     *           "name": "Receipts",
+                     *           "query": "subject:receipt",
+                     *           "actions": {
+                     *             "addKeywords": [
+                     *               "receipts"
+                     *             ],
+                     *             "moveTo": "archive"
+                     *           },
+                     *           "accountId": null,
+                     *           "enabled": true,
+                     *           "suspended": null,
+                     *           "matches": 12,
+                     *           "lastMatchAt": "2027-01-02T09:30:00.000Z",
+                     *           "error": null
+                     *         }
+                     *       ],
+                     *       "seq": 1798900000000042
+                     *     }
+                     */
+                    "application/json": {
+                        items: components["schemas"]["RuleState"][];
+                        seq: number;
+                    };
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    createRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "Receipts",
+                 *       "query": "subject:receipt",
+                 *       "actions": {
+                 *         "addKeywords": [
+                 *           "receipts"
+                 *         ],
+                 *         "moveTo": "archive"
+                 *       }
+                 *     }
+                 */
+                "application/json": {
+                    name: string;
+                    /** @description The mail that it is for, in the search language. */
+                    query: string;
+                    actions: components["schemas"]["RuleActions"];
+                    /** @description Null for every account. */
+                    accountId?: string | null;
+                    enabled?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "r_0hpn2k6c3d9",
+                     *       "name": "Receipts",
+                     *       "query": "subject:receipt",
+                     *       "actions": {
+                     *         "addKeywords": [
+                     *           "receipts"
+                     *         ],
+                     *         "moveTo": "archive"
+                     *       },
+                     *       "accountId": null,
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "matches": 12,
+                     *       "lastMatchAt": "2027-01-02T09:30:00.000Z",
+                     *       "error": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RuleState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    getRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example r_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "r_0hpn2k6c3d9",
+                     *       "name": "Receipts",
+                     *       "query": "subject:receipt",
+                     *       "actions": {
+                     *         "addKeywords": [
+                     *           "receipts"
+                     *         ],
+                     *         "moveTo": "archive"
+                     *       },
+                     *       "accountId": null,
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "matches": 12,
+                     *       "lastMatchAt": "2027-01-02T09:30:00.000Z",
+                     *       "error": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RuleState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    removeRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example r_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    changeRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example r_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "enabled": false
+                 *     }
+                 */
+                "application/json": {
+                    name?: string;
+                    /** @description The mail that it is for, in the search language. */
+                    query?: string;
+                    actions?: components["schemas"]["RuleActions"];
+                    /** @description Null for every account. */
+                    accountId?: string | null;
+                    enabled?: boolean;
+                    /** @description Its new place in the order, from 0. */
+                    position?: number;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "r_0hpn2k6c3d9",
+                     *       "name": "Receipts",
+                     *       "query": "subject:receipt",
+                     *       "actions": {
+                     *         "addKeywords": [
+                     *           "receipts"
+                     *         ],
+                     *         "moveTo": "archive"
+                     *       },
+                     *       "accountId": null,
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "matches": 12,
+                     *       "lastMatchAt": "2027-01-02T09:30:00.000Z",
+                     *       "error": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["RuleState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    previewRule: {
+        parameters: {
+            query?: {
+                /** @description Rows in the page; 50 by default. */
+                limit?: number;
+                /** @description The `nextCursor` of the page before. */
+                cursor?: string;
+                /** @description Also count all matches. */
+                total?: boolean;
+            };
+            header?: never;
+            path: {
+                /** @example r_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "scope": {
+                     *         "accountId": null,
+                     *         "mailboxId": null,
+                     *         "messageId": null,
+                     *         "smartMailboxId": null,
+                     *         "q": "subject:receipt",
+                     *         "sort": "date",
+                     *         "order": "desc",
+                     *         "kind": "search"
+                     *       },
+                     *       "items": [
+                     *         {
+                     *           "id": "m_0hpn2k5b9z4",
+                     *           "accountId": "a_0hpn2k4x7c0",
+                     *           "mailboxIds": [
+                     *             "b_0hpn2k4y1a0"
+                     *           ],
+                     *           "keywords": [
+                     *             "$flagged"
+                     *           ],
+                     *           "subject": "Invoice for December",
+                     *           "from": {
+                     *             "name": "Billing",
+                     *             "email": "billing@example.com"
+                     *           },
+                     *           "to": [
+                     *             {
+                     *               "name": null,
+                     *               "email": "me@example.org"
+                     *             }
+                     *           ],
+                     *           "cc": [],
+                     *           "receivedAt": "2027-01-02T09:30:00.000Z",
+                     *           "sentAt": "2027-01-02T09:30:00.000Z",
+                     *           "preview": "Your invoice is attached.",
+                     *           "size": 48211,
+                     *           "hasAttachment": true,
+                     *           "conversation": {
+                     *             "conversationId": "c_0hpn2k5b9z5",
+                     *             "conversationToken": "hpn2k5b9z6"
+                     *           },
+                     *           "bodyToken": "Zk3v0cQ1mX8yT2pLw9aB4g",
+                     *           "attachmentToken": "Qe7r5sN2dH6uJ1oVx0cK8w"
+                     *         }
+                     *       ],
+                     *       "seq": 1798900000000042,
+                     *       "nextCursor": null,
+                     *       "complete": true
+                     *     }
+                     */
+                    "application/json": components["schemas"]["MessagePage"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    applyRule: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example r_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "accountId": "a_0hpn2k4x7c0",
+                     *           "mutation": {
+                     *             "clientMutationId": "triage-17",
+                     *             "kind": "move",
+                     *             "entityId": null,
+                     *             "appliedSeq": 1798900000000042,
+                     *             "settledSeq": null,
+                     *             "error": null,
+                     *             "failures": [],
+                     *             "status": "pending"
+                     *           }
+                     *         }
+                     *       ]
+                     *     }
+                     */
+                    "application/json": {
+                        items: {
+                            accountId: string;
+                            mutation: components["schemas"]["MutationState"];
+                        }[];
+                    };
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    listWebhooks: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "items": [
+                     *         {
+                     *           "id": "w_0hpn2k6c3da",
+                     *           "name": "New mail",
+                     *           "url": "https://hooks.example.org/mail",
+                     *           "filter": {
+                     *             "cause": [
+                     *               "arrival"
+                     *             ]
+                     *           },
+                     *           "enabled": true,
+                     *           "suspended": null,
+                     *           "queued": 0,
+                     *           "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *           "failure": null
+                     *         }
+                     *       ],
+                     *       "seq": 1798900000000042
+                     *     }
+                     */
+                    "application/json": {
+                        items: components["schemas"]["WebhookState"][];
+                        seq: number;
+                    };
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    createWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "name": "New mail",
+                 *       "url": "https://hooks.example.org/mail",
+                 *       "filter": {
+                 *         "cause": [
+                 *           "arrival"
+                 *         ]
+                 *       }
+                 *     }
+                 */
+                "application/json": {
+                    name?: string;
+                    /** @description HTTPS, or HTTP to a loopback address. */
+                    url: string;
+                    filter?: components["schemas"]["WebhookFilter"];
+                    /** @description While false, events are queued and not sent. */
+                    enabled?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "w_0hpn2k6c3da",
+                     *       "name": "New mail",
+                     *       "url": "https://hooks.example.org/mail",
+                     *       "filter": {
+                     *         "cause": [
+                     *           "arrival"
+                     *         ]
+                     *       },
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "queued": 0,
+                     *       "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *       "failure": null,
+                     *       "secret": "whsec_ZXhhbXBsZSBvbmx5LCBub3QgYSByZWFsIHNlY3JldA=="
+                     *     }
+                     */
+                    "application/json": components["schemas"]["CreatedWebhook"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    getWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example w_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "w_0hpn2k6c3da",
+                     *       "name": "New mail",
+                     *       "url": "https://hooks.example.org/mail",
+                     *       "filter": {
+                     *         "cause": [
+                     *           "arrival"
+                     *         ]
+                     *       },
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "queued": 0,
+                     *       "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *       "failure": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    removeWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example w_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Done. */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    changeWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example w_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "enabled": false
+                 *     }
+                 */
+                "application/json": {
+                    name?: string;
+                    /** @description HTTPS, or HTTP to a loopback address. */
+                    url?: string;
+                    filter?: components["schemas"]["WebhookFilter"];
+                    /** @description While false, events are queued and not sent. */
+                    enabled?: boolean;
+                };
+            };
+        };
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "w_0hpn2k6c3da",
+                     *       "name": "New mail",
+                     *       "url": "https://hooks.example.org/mail",
+                     *       "filter": {
+                     *         "cause": [
+                     *           "arrival"
+                     *         ]
+                     *       },
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "queued": 0,
+                     *       "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *       "failure": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    retryWebhook: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example w_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Accepted: the command is stored and its effect shows. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "w_0hpn2k6c3da",
+                     *       "name": "New mail",
+                     *       "url": "https://hooks.example.org/mail",
+                     *       "filter": {
+                     *         "cause": [
+                     *           "arrival"
+                     *         ]
+                     *       },
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "queued": 0,
+                     *       "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *       "failure": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
+    skipWebhookEvent: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example w_0hpn2k7e5f2 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The result. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    /**
+                     * @example {
+                     *       "id": "w_0hpn2k6c3da",
+                     *       "name": "New mail",
+                     *       "url": "https://hooks.example.org/mail",
+                     *       "filter": {
+                     *         "cause": [
+                     *           "arrival"
+                     *         ]
+                     *       },
+                     *       "enabled": true,
+                     *       "suspended": null,
+                     *       "queued": 0,
+                     *       "lastDeliveredAt": "2027-01-02T09:30:00.000Z",
+                     *       "failure": null
+                     *     }
+                     */
+                    "application/json": components["schemas"]["WebhookState"];
+                };
+            };
+            default: components["responses"]["Error"];
+        };
+    };
     whoami: {
         parameters: {
             query?: never;
@@ -5619,7 +6581,7 @@ export interface operations {
                         /** @description The caller's own name for the call. */
                         id: string;
                         /** @enum {string} */
-                        op: "listAccounts" | "getAccount" | "listMailboxes" | "listMessages" | "getMessage" | "getMessageReading" | "search" | "listTags" | "completeAddress" | "listConversations" | "getConversation" | "getConversationEnvelope" | "listSmartMailboxes" | "getSmartMailbox" | "listSmartMailboxMessages" | "listIdentities" | "listMutations" | "getMutation" | "whoami" | "getSettings";
+                        op: "listAccounts" | "getAccount" | "listMailboxes" | "listMessages" | "getMessage" | "getMessageReading" | "search" | "listTags" | "completeAddress" | "listConversations" | "getConversation" | "getConversationEnvelope" | "listSmartMailboxes" | "getSmartMailbox" | "listSmartMailboxMessages" | "listIdentities" | "listMutations" | "getMutation" | "listRules" | "getRule" | "previewRule" | "listWebhooks" | "getWebhook" | "whoami" | "getSettings";
                         args?: {
                             [key: string]: unknown;
                         };

@@ -2,6 +2,7 @@
 
 import type { AccessCalls } from "./access.ts";
 import type { AccountCalls } from "./accounts.ts";
+import type { AutomationCalls } from "./automation.ts";
 import type { CommandCalls } from "./commands.ts";
 import type { DaemonCalls } from "./daemon.ts";
 import type { MailCalls } from "./mail.ts";
@@ -10,6 +11,7 @@ import type { SetupCalls } from "./setup.ts";
 
 export type Runtime = AccessCalls &
   AccountCalls &
+  AutomationCalls &
   CommandCalls &
   DaemonCalls &
   SendingCalls &

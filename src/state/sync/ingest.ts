@@ -6,6 +6,7 @@ import { getCollection } from "../../store/collections.ts";
 import { type CopyRow, deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
 import { findSameMessage, setServerId } from "../../store/messages.ts";
 import { exhume } from "../../store/tombstones.ts";
+import { runRules } from "../automation/run-rules.ts";
 import { createMessage, refreshMessage } from "../mail/messages.ts";
 import { adoptServerCopy } from "../sending/server-copy.ts";
 import type { Transaction } from "../transaction.ts";
@@ -29,6 +30,7 @@ export function ingest(tx: Transaction, collectionId: number, { fetched, deleted
     const copy = getCopy(tx.db, collectionId, remoteId);
     return copy?.state === "wanted" ? [copy] : [];
   };
+  const arrivals: string[] = [];
   for (const { copy, message } of fetched) {
     const [listed] = wanted(copy.remoteId);
     if (!listed) continue;
@@ -37,20 +39,23 @@ export function ingest(tx: Transaction, collectionId: number, { fetched, deleted
       mailboxIds: listed.mailboxIds ?? (copy.mailboxPaths ? mailboxIdsOf(copy.mailboxPaths) : [mailboxId ?? ""]),
       keywords: listed.keywords ?? copy.keywords,
     };
-    storeCopy(tx, accountId, { ...listed, ...placement }, copy, message);
+    const arrivalId = storeCopy(tx, accountId, { ...listed, ...placement }, copy, message);
+    if (arrivalId !== null) arrivals.push(arrivalId);
   }
   for (const copy of deleted.flatMap(wanted)) deleteCopy(tx.db, copy);
   for (const copy of failed.flatMap(wanted)) putCopy(tx.db, { ...copy, state: "failed" });
   tx.touchedAccounts.add(accountId);
+  runRules(tx, accountId, arrivals);
 }
 
+/** Returns the message's id if it is an arrival. */
 function storeCopy(
   tx: Transaction,
   accountId: string,
   copy: CopyRow & Placement,
   fetched: FetchedCopy,
   message: IndexedMessage,
-): void {
+): string | null {
   const { serverId, receivedAt } = fetched;
   const isOldMail = copy.arrivesAfter === null;
   const knownId = findSameMessage(tx.db, accountId, serverId, message.fingerprint);
@@ -58,9 +63,9 @@ function storeCopy(
     if (serverId !== null) setServerId(tx.db, knownId, serverId);
     putCopy(tx.db, { ...copy, messageId: knownId, state: isOldMail ? "present" : "joining" });
     refreshMessage(tx, isOldMail ? "backfill" : "remote", knownId);
-    return;
+    return null;
   }
-  if (adoptServerCopy(tx, accountId, copy, fetched, message)) return;
+  if (adoptServerCopy(tx, accountId, copy, fetched, message)) return null;
   const formerId = exhume(tx.db, accountId, message.fingerprint);
   const id = formerId ?? tx.newId("m");
   const cause: Cause = isOldMail
@@ -81,6 +86,7 @@ function storeCopy(
   });
   // Commands may still be waiting for it.
   if (formerId !== undefined) refreshMessage(tx, cause, id);
+  return cause === "arrival" ? id : null;
 }
 
 function isArrival(tx: Transaction, copy: CopyRow & Placement, receivedAt: number | null): boolean {
