@@ -18,6 +18,7 @@ const PACKAGES = [
   "libsasl2-modules-db",
 ];
 const STATE_FOLDERS = ["conf/db", "conf/socket", "conf/proc", "conf/lock", "spool", "search", "sieve", "tmp"];
+const SAVED = ["conf", "spool", "sasldb"];
 
 /** The username is also the user's address. */
 export type CyrusUser = { readonly username: string; readonly password: string };
@@ -25,6 +26,8 @@ export type CyrusUser = { readonly username: string; readonly password: string }
 export type Cyrus = CyrusPorts & {
   /** The user has an inbox and the five usual folders. */
   addUser(): Promise<CyrusUser>;
+  /** Copies the users and their mail into a folder. No client may be writing. */
+  save(folder: string): void;
   log(): string;
   stop(): Promise<void>;
 };
@@ -36,11 +39,19 @@ export function fetchCyrus(): Promise<string> {
   return unpackedPackages("cyrus", PACKAGES, (root) => rmSync(join(root, "usr/share"), { recursive: true }));
 }
 
-/** Mail that is submitted over JMAP goes to the SMTP server at `relayPort`. */
-export async function startCyrus({ relayPort }: { readonly relayPort?: number } = {}): Promise<Cyrus> {
+type Options = {
+  /** Mail that is submitted over JMAP goes to the SMTP server here. */
+  readonly relayPort?: number;
+  /** Begin with the users and mail that `save` put in this folder. */
+  readonly saved?: string;
+};
+
+export async function startCyrus({ relayPort, saved }: Options = {}): Promise<Cyrus> {
   const owner = findOwner();
   const dir = serverFolder("cyrus");
   const folder = removeAtExit(dir);
+  if (saved) execFileSync("cp", ["-R", ...SAVED.map((name) => join(saved, name)), dir]);
+  if (saved) rmSync(join(dir, "conf/socket"), { recursive: true });
   for (const name of STATE_FOLDERS) mkdirSync(join(dir, name), { recursive: true });
   const unpacked = await fetchCyrus();
   // As nobody, it may be unable to read the checkout.
@@ -89,6 +100,7 @@ export async function startCyrus({ relayPort }: { readonly relayPort?: number } 
       await otherClient(ports, user).contents();
       return user;
     },
+    save: (target) => void execFileSync("cp", ["-R", ...SAVED.map((name) => join(dir, name)), target]),
     log: server.output,
     async stop(): Promise<void> {
       await server.end("SIGKILL");
