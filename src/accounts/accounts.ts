@@ -114,7 +114,7 @@ export class Accounts {
   }
 
   async requireAbleToSend(accountId: string): Promise<void> {
-    const provider = this.#provider(await this.#config(accountId), null, []);
+    const provider = this.#provider(await this.#config(accountId));
     provider.close();
     if (!provider.submit) throw cannotSend();
   }
@@ -157,11 +157,7 @@ export class Accounts {
     if (this.#closed) return undefined;
     const newProvider = async (): Promise<Provider> => {
       const { scope } = await this.#state.read.openAccount(OWNER, accountId);
-      return this.#provider(
-        await this.#config(accountId),
-        scope.since ?? null,
-        await this.#state.read.knownMailboxes(accountId),
-      );
+      return this.#provider(await this.#config(accountId), scope, await this.#state.read.knownMailboxes(accountId));
     };
     const supervisor = new Supervisor({ ...this.#setup, accountId, newProvider });
     this.#supervisors.set(accountId, supervisor);
@@ -192,14 +188,19 @@ export class Accounts {
     }
   }
 
-  #provider(config: ProviderConfig, since: string | null, knownMailboxes: readonly RemoteMailbox[]): Provider {
+  #provider(
+    config: ProviderConfig,
+    scope: AccountRow["scope"] = {},
+    knownMailboxes: readonly RemoteMailbox[] = [],
+  ): Provider {
     const probeMs = async (): Promise<number> => (await this.#state.read.settings()).pollSeconds * 1000;
     const withLogin: WithLogin = (auth, attempt) => this.#setup.keyring.withLogin(auth, attempt);
-    return createProvider({ config, withLogin, since, knownMailboxes, probeMs });
+    const { since, excludeFolders = [] } = scope;
+    return createProvider({ config, withLogin, since: since ?? null, excludeFolders, knownMailboxes, probeMs });
   }
 
   async #signIn(config: ProviderConfig): Promise<void> {
-    const provider = this.#provider(config, null, []);
+    const provider = this.#provider(config);
     try {
       await provider.ready("main");
       await provider.verifySending?.();

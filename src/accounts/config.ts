@@ -50,8 +50,8 @@ export function changedConfig(
     return { kind };
   }
   if (kind === "jmap") return changedJmapConfig(old, fields);
-  if (change.sessionUrl !== undefined || (change.auth && "token" in change.auth))
-    throw new ApiError("invalid_request", '"sessionUrl" and "token" are for JMAP accounts.');
+  if (change.sessionUrl !== undefined || change.trustedDomains || (change.auth && "token" in change.auth))
+    throw new ApiError("invalid_request", '"sessionUrl", "trustedDomains" and "token" are for JMAP accounts.');
   const before = readIfPossible(old, change);
   const imap = change.imap ?? before?.imap;
   const smtp = change.smtp === undefined ? before?.smtp : (change.smtp ?? undefined);

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { ApiError } from "../model/errors.ts";
 import { isLoopbackHost } from "../model/loopback.ts";
 import type { JmapConfig, ProviderChange, ProviderConfig, PublicProviderConfig } from "../model/provider-config.ts";
@@ -15,19 +16,21 @@ export function checkSessionUrl(sessionUrl: string): void {
 /** `old` is read only if needed, so a whole change mends settings that can no longer be decrypted. */
 export function changedJmapConfig(
   old: () => ProviderConfig,
-  { sessionUrl, auth, ...others }: Omit<ProviderChange, "kind">,
+  { sessionUrl, trustedDomains, auth, ...others }: Omit<ProviderChange, "kind">,
 ): JmapConfig {
-  if (Object.keys(others).length > 0) throw invalid('A JMAP account has only "sessionUrl" and "auth".');
+  if (Object.keys(others).length > 0)
+    throw invalid('A JMAP account has only "sessionUrl", "trustedDomains" and "auth".');
   if (auth && "oauth" in auth) throw invalid('A JMAP account signs in with a password or a "token", not "oauth".');
-  if (sessionUrl !== undefined && auth) return { kind: "jmap", sessionUrl, auth };
+  const given = { ...(sessionUrl !== undefined && { sessionUrl }), ...(trustedDomains && { trustedDomains }) };
+  if (sessionUrl !== undefined && auth) return { kind: "jmap", ...given, sessionUrl, auth };
   const before = old();
-  if (before.kind !== "jmap" || (sessionUrl !== undefined && sessionUrl !== before.sessionUrl))
-    throw invalid('Changing "sessionUrl" needs "auth" again.');
-  return { ...before, ...(auth && { auth }) };
+  if (before.kind !== "jmap" || !(auth || isDeepStrictEqual(before, { ...before, ...given })))
+    throw invalid('Changing "sessionUrl" or "trustedDomains" needs "auth" again.');
+  return { ...before, ...given, ...(auth && { auth }) };
 }
 
-export function publicJmapConfig({ kind, sessionUrl, auth }: JmapConfig): PublicProviderConfig {
-  return { kind, sessionUrl, ...("username" in auth && { username: auth.username }) };
+export function publicJmapConfig({ auth, ...server }: JmapConfig): PublicProviderConfig {
+  return { ...server, ...("username" in auth && { username: auth.username }) };
 }
 
 function invalid(message: string): ApiError {

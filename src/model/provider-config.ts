@@ -48,7 +48,17 @@ const JmapAuth = named(
   Type.Union([PasswordAuth, strict({ token: Type.String({ maxLength: 8192, pattern: "^[!-~]+$" }) })]),
 );
 
-const JmapConfig = strict({ kind: Type.Literal("jmap"), sessionUrl: SessionUrl, auth: JmapAuth });
+const TrustedDomains = described(
+  "Domains, subdomains included, that may get the credentials besides the origin of `sessionUrl`.",
+  Type.Array(Type.String({ maxLength: 253, pattern: "^[A-Za-z0-9-]+(\\.[A-Za-z0-9-]+)+$" }), { maxItems: 10 }),
+);
+
+const JmapConfig = strict({
+  kind: Type.Literal("jmap"),
+  sessionUrl: SessionUrl,
+  trustedDomains: Type.Optional(TrustedDomains),
+  auth: JmapAuth,
+});
 export type JmapConfig = Static<typeof JmapConfig>;
 
 export const ProviderKind = Type.Enum(["imap", "jmap", "local"]);
@@ -68,6 +78,7 @@ export const ProviderChange = named(
     imap: Type.Optional(Server),
     smtp: Type.Optional(nullable(SmtpServer)),
     sessionUrl: Type.Optional(SessionUrl),
+    trustedDomains: Type.Optional(TrustedDomains),
     auth: Type.Optional(Type.Union([Auth, JmapAuth])),
   }),
 );
@@ -79,6 +90,7 @@ export const PublicProviderConfig = strict({
   imap: Type.Optional(Server),
   smtp: Type.Optional(Server),
   sessionUrl: Type.Optional(Type.String()),
+  trustedDomains: Type.Optional(TrustedDomains),
   oauth: Type.Optional(strict(Type.Omit(OAuthClient, ["clientSecret"]).properties)),
 });
 export type PublicProviderConfig = Static<typeof PublicProviderConfig>;

@@ -16,6 +16,7 @@ import type {
   CopyAddress,
   FetchedCopy,
   MessagePlan,
+  ObservedCopy,
   Outcome,
   RemoteMailbox,
   Survey,
@@ -72,6 +73,8 @@ export type Provider = {
   watch(listener: WatchListener): Promise<void>;
   survey(): Promise<Survey>;
   changes(collection: string, cursor: string | null, depth: Depth): Promise<Changes>;
+  /** Those of these copies that still exist, where `changes` alone may overlook that one does, or that one is gone. */
+  readonly lookUp?: (collection: string, remoteIds: readonly string[]) => Promise<ObservedCopy[]>;
   /** Hands over each copy that it can get, and waits for `receive` before reading on. */
   fetch(
     collection: string,
@@ -116,6 +119,8 @@ export type ProviderSetup = {
   readonly withLogin: WithLogin;
   /** Leave out mail received before this day. */
   readonly since: string | null;
+  /** Sync skips the collection of such a folder. Where mailboxes are labels, leaving them out is up to the provider. */
+  readonly excludeFolders: readonly string[];
   /** The mailboxes as of the last survey. */
   readonly knownMailboxes: readonly RemoteMailbox[];
   /** How often to prove that a quiet connection is still alive. */

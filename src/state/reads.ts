@@ -1,6 +1,6 @@
 /** Every read that the state proxy offers. Each runs on one consistent state. */
 export { allAccounts, allSealedConfigs, getSealedConfig } from "../store/accounts.ts";
-export { wantedCopies } from "../store/copies.ts";
+export { uncheckedCopies, wantedCopies } from "../store/copies.ts";
 export { headSeq } from "../store/events.ts";
 export { countPendingMutations, firstPendingMutation } from "../store/mutations.ts";
 export { grantsRotatedBefore, rotatedToken } from "../store/rotated-tokens.ts";

@@ -86,6 +86,17 @@ export function wantedCopies(
   );
 }
 
+/** The copies that pushes have made since the collection's last check. */
+export function uncheckedCopies(db: Database, collectionId: number): string[] {
+  const sql =
+    "SELECT remote_id AS remoteId FROM copies INDEXED BY copies_unchecked WHERE collection_id = ? AND rank = 0";
+  return db.all<{ remoteId: string }>(sql, collectionId).map(({ remoteId }) => remoteId);
+}
+
+export function markCopiesChecked(db: Database, collectionId: number): void {
+  db.run("UPDATE copies INDEXED BY copies_unchecked SET rank = 1 WHERE collection_id = ? AND rank = 0", collectionId);
+}
+
 export function putCopy(db: Database, copy: CopyRow): void {
   db.run(
     `INSERT INTO copies (collection_id, remote_id, rank, state, message_id, keywords, mailbox_ids, arrives_after)

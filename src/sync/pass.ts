@@ -27,8 +27,10 @@ const COPIES_PER_WRITE = 5000;
 /** Returns why a collection could not be read, if one could not; the others have been synced all the same. */
 export async function runPass(context: SyncContext, options: PassOptions): Promise<ApiErrorBody | undefined> {
   const { state, accountId } = context;
+  // What a push that was cut short has uploaded is among the news, and only the main lane is sure to recognize it.
+  const exhaustive = options.exhaustive || (await state.read.firstPendingMutation(accountId))?.push === "in_doubt";
   for (let round = 1; ; round += 1) {
-    const { unreadable, raced } = await runRound(context, { ...options, thorough: options.thorough && round === 1 });
+    const { unreadable, raced } = await runRound(context, { exhaustive, thorough: options.thorough && round === 1 });
     if (!raced) while (await state.write.sweep(accountId));
     if (round === MAX_ROUNDS || !(raced || (await state.read.hasCopiesIn(accountId, ["missing"])))) return unreadable;
   }
@@ -109,8 +111,18 @@ async function checkCollection(
   version: string | null,
 ): Promise<void> {
   const { cursor, present, removed, partial } = await provider.changes(collection.path, collection.cursor, depth);
-  const delta =
+  let delta =
     removed === "others" ? await state.scan.diffListing(accountId, collection.id, present) : { present, removed };
+  if (provider.lookUp) {
+    // A listing may have holes, and a list of changes may leave out a copy that came and went.
+    const mentioned = new Set(removed === "others" ? [] : [...present.map(({ remoteId }) => remoteId), ...removed]);
+    const inDoubt = removed === "others" ? delta.removed : await state.read.uncheckedCopies(collection.id);
+    const unmentioned = inDoubt.filter((id) => !mentioned.has(id));
+    const found = await provider.lookUp(collection.path, unmentioned);
+    const gone = new Set([...delta.removed, ...unmentioned]);
+    for (const { remoteId } of found) gone.delete(remoteId);
+    delta = { present: [...delta.present, ...found], removed: [...gone] };
+  }
   const chunks = [
     ...chunked(delta.removed, COPIES_PER_WRITE).map((ids) => ({ present: [], removed: ids })),
     ...chunked(delta.present, COPIES_PER_WRITE).map((copies) => ({ present: copies, removed: [] })),

@@ -6,13 +6,16 @@
 // - `newUser()` gives `{newAccount, server, network}`: the body for POST /accounts, a `serverView` of the account for
 //   another client, and the lab proxy through which the daemon reaches it.
 
+import { startCyrus } from "../lab/cyrus.ts";
 import { CONDSTORE_ONLY, PLAIN_IMAP4REV1, startDovecot } from "../lab/dovecot.ts";
 import { otherClient } from "../lab/other-client.ts";
 import { startProxy } from "../lab/proxy.ts";
 import { imapAccount } from "../support/account.ts";
+import { jmapAccount, jmapNetwork } from "../support/jmap-scene.ts";
 import { serverView } from "./server-view.ts";
 
 const IMAP_PUSH = /^\S+ (UID (STORE|COPY|MOVE|EXPUNGE)|CREATE|RENAME|DELETE) /;
+const JMAP_PUSH = /\/(set|import)$/;
 
 function dovecot(name, options, layout) {
   const start = async () => {
@@ -35,6 +38,28 @@ function dovecot(name, options, layout) {
   return { name, start };
 }
 
+function cyrus(protocol) {
+  const start = async () => {
+    const server = await startCyrus();
+    const isJmap = protocol === "JMAP";
+    return {
+      labels: isJmap,
+      pushPattern: isJmap ? JMAP_PUSH : IMAP_PUSH,
+      async newUser() {
+        const user = await server.addUser();
+        const network = await (isJmap ? jmapNetwork(server.httpPort) : startProxy(server.imapPort));
+        return {
+          newAccount: { ...(isJmap ? jmapAccount : imapAccount)(user, network.port), email: user.username },
+          server: { ...serverView(otherClient(server, user)), renumber: null },
+          network,
+        };
+      },
+      stop: server.stop,
+    };
+  };
+  return { name: `Cyrus ${protocol}`, start };
+}
+
 const GERMAN = { sent: "Gesendet", drafts: "Entwürfe", trash: "Papierkorb", junk: "Spam", archive: "Archiv" };
 
 export const BACKENDS = [
@@ -42,4 +67,6 @@ export const BACKENDS = [
   dovecot("Dovecot with CONDSTORE alone", { capabilities: CONDSTORE_ONLY }),
   dovecot("Dovecot as plain IMAP4rev1", { capabilities: PLAIN_IMAP4REV1 }),
   dovecot("Dovecot with a prefix and German folders", { layout: "prefixed" }, { prefix: "INBOX.", roles: GERMAN }),
+  cyrus("IMAP"),
+  cyrus("JMAP"),
 ];

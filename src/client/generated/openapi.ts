@@ -1447,6 +1447,8 @@ export interface components {
                 imap?: components["schemas"]["Server"];
                 smtp?: components["schemas"]["Server"];
                 sessionUrl?: string;
+                /** @description Domains, subdomains included, that may get the credentials besides the origin of `sessionUrl`. */
+                trustedDomains?: string[];
                 oauth?: {
                     server: ("google" | "microsoft") | components["schemas"]["OAuthServer"];
                     clientId: string;
@@ -2088,6 +2090,8 @@ export interface components {
             smtp?: components["schemas"]["SmtpServer"] | null;
             /** @description The JMAP session resource. HTTPS, or HTTP to a loopback host. */
             sessionUrl?: string;
+            /** @description Domains, subdomains included, that may get the credentials besides the origin of `sessionUrl`. */
+            trustedDomains?: string[];
             auth?: components["schemas"]["Auth"] | components["schemas"]["JmapAuth"];
         };
         /**
@@ -2105,6 +2109,8 @@ export interface components {
             kind: "jmap";
             /** @description The JMAP session resource. HTTPS, or HTTP to a loopback host. */
             sessionUrl: string;
+            /** @description Domains, subdomains included, that may get the credentials besides the origin of `sessionUrl`. */
+            trustedDomains?: string[];
             auth: components["schemas"]["JmapAuth"];
         } | {
             /** @constant */

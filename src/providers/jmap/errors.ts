@@ -1,33 +1,55 @@
-import { ApiError } from "../../model/errors.ts";
+import { ApiError, type ErrorCode } from "../../model/errors.ts";
 import { connectionError, unavailable } from "../connection-errors.ts";
 
 const MAX_QUOTED_LENGTH = 300;
 
 /** A method's error (RFC 8620 3.6.2), or one object's within a /set (5.3). */
-export type Problem = { readonly type: string; readonly description?: string | null; readonly existingId?: string };
+export type Problem = {
+  readonly type: string;
+  readonly description?: string | null;
+  readonly existingId?: string;
+  readonly invalidRecipients?: readonly string[];
+};
 
 export function problemError({ type, description }: Problem): ApiError {
   const said = `${type}${description ? `: ${description}` : ""}`.slice(0, MAX_QUOTED_LENGTH);
-  if (type === "rateLimit") return unavailable("throttled", `The server asks for a pause (${said}).`);
+  const error = (code: ErrorCode, reason: string, verdict: string): ApiError =>
+    new ApiError(code, `The server ${verdict} (${said}).`, { reason, responseCode: type });
+  if (type === "rateLimit") return error("provider_unavailable", "throttled", "asks for a pause");
   if (type === "serverUnavailable" || type === "serverPartialFail")
-    return unavailable("busy", `The server cannot do that now (${said}).`);
-  return new ApiError("provider_error", `The server refused (${said}).`, { reason: "refused", responseCode: type });
+    return error("provider_unavailable", "busy", "cannot do that now");
+  return error("provider_error", "refused", "refused");
 }
 
 export function statusError({ status, headers }: Response, body: string, url: URL): ApiError {
-  if (status === 401 || status === 403) {
+  if (status === 401) {
     const advice = "Check the token, or the username and password.";
-    return new ApiError("provider_auth_failed", `${url.hostname} rejected the login (HTTP ${status}). ${advice}`);
+    return new ApiError("provider_auth_failed", `${url.hostname} rejected the login (HTTP ${status}). ${advice}`, {
+      status,
+    });
   }
   // RFC 8620 3.6.1: other clients' requests count towards these limits too.
-  if (status === 429 || (status === 503 && headers.has("retry-after")) || body.includes("maxConcurrent"))
-    return unavailable("throttled", `The server asks for a pause (HTTP ${status}).`);
-  if (status >= 500 || status === 408) return unavailable("server", `${url.host} failed with HTTP ${status}.`);
+  const retryAfter = headers.get("retry-after");
+  if (status === 429 || (status === 503 && retryAfter !== null) || body.includes("maxConcurrent")) {
+    const message = `The server asks for a pause (HTTP ${status}).`;
+    return new ApiError("provider_unavailable", message, { reason: "throttled", status, ...pauseOf(retryAfter ?? "") });
+  }
+  if (status >= 500 || status === 408) return unavailable("busy", `${url.host} failed with HTTP ${status}.`);
   const said = headers.get("content-type")?.includes("json") ? `: ${body.slice(0, MAX_QUOTED_LENGTH)}` : ".";
   return new ApiError("provider_error", `${url.host} refused with HTTP ${status}${said}`, {
     reason: "refused",
     status,
   });
+}
+
+/** Retry-After is a number of seconds or a date (RFC 9110 10.2.3). */
+function pauseOf(retryAfter: string): { retryAfterMs?: number } {
+  const retryAfterMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+  return retryAfterMs > 0 ? { retryAfterMs } : {};
+}
+
+export function isProblem(error: unknown, ...types: string[]): boolean {
+  return error instanceof ApiError && types.includes(String(error.details?.responseCode));
 }
 
 /** fetch wraps the socket's error. */

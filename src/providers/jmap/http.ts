@@ -2,7 +2,7 @@
  * HTTP to one JMAP server.
  *
  * - Nothing goes out unencrypted, except to loopback for an account that is itself on loopback.
- * - Credentials go to the URL that is asked for, and follow a redirect only within its origin.
+ * - Credentials go only where the account says: to the origin of `sessionUrl`, and to `trustedDomains`.
  * - No request is repeated here: whether that is safe is for the caller to know.
  */
 import { ApiError } from "../../model/errors.ts";
@@ -13,6 +13,10 @@ import { unavailable } from "../connection-errors.ts";
 import { networkError, statusError } from "./errors.ts";
 
 const SILENCE_MS = 90_000;
+/** For a request that costs the server nothing. */
+export const PROMPT_MS = 15_000;
+/** The server is silent for as long as an upload takes. */
+const SLOWEST_UPLOAD_BYTES_PER_MS = 10;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 
@@ -20,19 +24,23 @@ type Request = {
   readonly accept?: string;
   readonly post?: { readonly type: string; readonly body: string | Uint8Array };
   readonly silenceMs?: number;
+  /** Follow a redirect to an origin that is not trusted, without the credentials. */
+  readonly mayLeave?: boolean;
 };
 
 /** `body` must be read to its end, or left by `break`. */
-export type Reply = { readonly url: URL; readonly headers: Headers; readonly body: AsyncIterable<Uint8Array> };
+export type Reply = { readonly url: URL; readonly type: string; readonly body: AsyncIterable<Uint8Array> };
 
 export class Http {
   readonly #authorization: string;
-  readonly #isLocal: boolean;
+  readonly #home: URL;
+  readonly #trustedDomains: readonly string[];
   readonly #underWay = new Set<AbortController>();
   #closed = false;
 
-  constructor({ sessionUrl, auth }: JmapConfig) {
-    this.#isLocal = isLoopbackHost(new URL(sessionUrl).hostname);
+  constructor({ sessionUrl, trustedDomains = [], auth }: JmapConfig) {
+    this.#home = new URL(sessionUrl);
+    this.#trustedDomains = trustedDomains.map((domain) => domain.toLowerCase());
     this.#authorization =
       "token" in auth
         ? `Bearer ${auth.token}`
@@ -44,7 +52,7 @@ export class Http {
     const control = new AbortController();
     const silence = setTimeout(
       () => control.abort(unavailable("timeout", `${url.host} did not answer in time.`)),
-      request.silenceMs ?? SILENCE_MS,
+      (request.silenceMs ?? SILENCE_MS) + (request.post?.body.length ?? 0) / SLOWEST_UPLOAD_BYTES_PER_MS,
     );
     this.#underWay.add(control);
     const finish = (): void => {
@@ -65,12 +73,15 @@ export class Http {
     }
     try {
       const response = await this.#follow(url, request, control.signal);
-      const reply = { url: new URL(response.url), headers: response.headers, body: chunks(response) };
+      const reply = {
+        url: new URL(response.url),
+        type: response.headers.get("content-type") ?? "",
+        body: chunks(response),
+      };
       if (response.ok) return reply;
       const text = (await readAll(reply)).toString();
-      throw response.status === 401 && reply.url.origin !== url.origin
-        ? movedError(reply.url)
-        : statusError(response, text, url);
+      if (response.status === 401) this.requireTrusted(reply.url);
+      throw statusError(response, text, url);
     } catch (error) {
       finish();
       throw networkError(error, url);
@@ -82,22 +93,41 @@ export class Http {
     for (const control of this.#underWay) control.abort(closedError());
   }
 
-  async #follow(first: URL, { accept = "application/json", post }: Request, signal: AbortSignal): Promise<Response> {
+  requireTrusted(url: URL): void {
+    this.#requireEncrypted(url);
+    if (this.#trusts(url)) return;
+    const advice = `If that is your provider's, add ${url.hostname} to "trustedDomains".`;
+    const message = `The server points to ${url.origin}, where the credentials do not go. ${advice}`;
+    throw new ApiError("provider_error", message, { reason: "untrusted_origin", host: url.hostname });
+  }
+
+  #trusts({ origin, hostname }: URL): boolean {
+    return origin === this.#home.origin || this.#trustedDomains.some((domain) => `.${hostname}`.endsWith(`.${domain}`));
+  }
+
+  #requireEncrypted({ protocol, hostname, host }: URL): void {
+    const isLocal = isLoopbackHost(this.#home.hostname) && isLoopbackHost(hostname);
+    if (protocol === "https:" || (protocol === "http:" && isLocal)) return;
+    throw new ApiError("provider_error", `The server points to ${protocol}//${host}, which is not HTTPS.`, {
+      reason: "tls",
+    });
+  }
+
+  async #follow(
+    first: URL,
+    { accept = "application/json", post, mayLeave }: Request,
+    signal: AbortSignal,
+  ): Promise<Response> {
     let url = first;
-    let trusted = true;
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
-      if (url.protocol !== "https:" && !(url.protocol === "http:" && this.#isLocal && isLoopbackHost(url.hostname)))
-        throw new ApiError("provider_error", `The server points to ${url.origin}, which is not HTTPS.`, {
-          reason: "tls",
-        });
-      trusted &&= url.origin === first.origin;
-      if (post && !trusted) throw movedError(url);
+      if (redirects > 0 && mayLeave) this.#requireEncrypted(url);
+      else this.requireTrusted(url);
       const response = await fetch(url, {
         signal,
         redirect: "manual",
         headers: {
           accept,
-          ...(trusted && { authorization: this.#authorization }),
+          ...(this.#trusts(url) && { authorization: this.#authorization }),
           ...(post && { "content-type": post.type }),
         },
         ...(post && { method: "POST", body: post.body }),
@@ -117,8 +147,10 @@ export async function readAll({ url, body }: Reply): Promise<Buffer> {
   let size = 0;
   for await (const chunk of body) {
     size += chunk.length;
-    if (size > MAX_MESSAGE_BYTES)
-      throw new ApiError("provider_error", `${url.host} sent over ${MAX_MESSAGE_BYTES} bytes.`, { reason: "size" });
+    if (size > MAX_MESSAGE_BYTES) {
+      const message = `The answer from ${url.host} is over ${MAX_MESSAGE_BYTES / 2 ** 20} MB.`;
+      throw new ApiError("provider_error", message, { reason: "refused" });
+    }
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
@@ -136,13 +168,6 @@ export async function readJson<Body>(reply: Reply): Promise<Body> {
 export function notJmapError({ host }: URL): ApiError {
   const advice = 'Check "sessionUrl": on most servers its path is /.well-known/jmap.';
   return new ApiError("provider_error", `${host} did not answer as a JMAP server. ${advice}`, { reason: "protocol" });
-}
-
-function movedError({ origin, pathname }: URL): ApiError {
-  const advice = 'Credentials do not follow it there. If you trust that address, give it as "sessionUrl".';
-  return new ApiError("provider_error", `The server redirects to ${origin}${pathname}. ${advice}`, {
-    reason: "redirect",
-  });
 }
 
 function closedError(): ApiError {

@@ -3,7 +3,14 @@ import { OWNER } from "../../model/grant.ts";
 import type { ObservedCopy } from "../../model/remote.ts";
 import type { AccountRow } from "../../store/accounts.ts";
 import { getCollection, setCollectionCursor } from "../../store/collections.ts";
-import { type CopyRow, copiesOfCollection, deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
+import {
+  type CopyRow,
+  copiesOfCollection,
+  deleteCopy,
+  getCopy,
+  markCopiesChecked,
+  putCopy,
+} from "../../store/copies.ts";
 import type { Database } from "../../store/database.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { openAccount } from "../scope.ts";
@@ -70,6 +77,7 @@ export function recordChanges(
     if (known.messageId === null) deleteCopy(tx.db, known);
     else putCopy(tx.db, { ...known, state: "missing" });
   }
+  if (progress) markCopiesChecked(tx.db, collectionId);
   if (
     progress &&
     (collection.initial || progress.cursor !== collection.cursor || progress.version !== collection.version)

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { without } from "../../model/commands.ts";
+import { excludedPaths } from "../../model/excluded-folders.ts";
 import { OWNER } from "../../model/grant.ts";
 import type { RemoteMailbox, Survey } from "../../model/remote.ts";
 import { type AccountRow, changeAccountDetails } from "../../store/accounts.ts";
@@ -14,7 +15,7 @@ import {
   setMailboxBase,
 } from "../../store/mailboxes.ts";
 import { recomputeBinned } from "../../store/messages.ts";
-import { displayPath, isBin } from "../mail/mailbox-state.ts";
+import { isBin } from "../mail/mailbox-state.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { openAccount } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
@@ -39,16 +40,10 @@ export function recordSurvey(tx: Transaction, accountId: string, survey: Survey)
     });
   }
   recordMailboxes(tx, accountId, before, bases);
+  const excluded = excludedPaths(account.scope.excludeFolders ?? [], survey.mailboxes);
   recordCollections(tx, account, survey, (path) => {
     const id = ids.get(path);
-    const base = id === undefined ? undefined : bases.get(id);
-    const excluded =
-      base !== undefined &&
-      isExcluded(
-        account,
-        displayPath(base, (parentId) => bases.get(parentId)),
-      );
-    return { mailboxId: id ?? null, excluded, known: before.get(id ?? "")?.base != null };
+    return { mailboxId: id ?? null, excluded: excluded.has(path), known: before.get(id ?? "")?.base != null };
   });
   const vanished = [...before.values()].filter((row) => row.base !== null && !bases.has(row.id)).map((row) => row.id);
   if (survey.traits.labels && vanished.length > 0) dropLabels(tx, accountId, vanished);
@@ -113,11 +108,6 @@ function recordCollections(
     setCollectionPath(tx.db, id, null);
     loseAllCopies(tx.db, id);
   }
-}
-
-function isExcluded(account: AccountRow, path: string): boolean {
-  const spelled = (text: string): string => `${text.normalize("NFC").toLowerCase()}/`;
-  return (account.scope.excludeFolders ?? []).some((folder) => spelled(path).startsWith(spelled(folder)));
 }
 
 /** A server need not report a change on each message that carried a deleted label. */

@@ -16,7 +16,7 @@ CREATE INDEX collections_by_account ON collections (account_id);
 CREATE TABLE copies (
   collection_id INTEGER NOT NULL,
   remote_id TEXT NOT NULL,
-  rank INTEGER NOT NULL,
+  rank INTEGER NOT NULL,          -- 0 from the push that made it until the collection's next check
   state TEXT NOT NULL,            -- CopyState
   message_id TEXT,                -- null until it has been fetched
   keywords TEXT,
@@ -25,6 +25,7 @@ CREATE TABLE copies (
   PRIMARY KEY (collection_id, remote_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX copies_by_message ON copies (message_id) WHERE message_id IS NOT NULL;
+CREATE INDEX copies_unchecked ON copies (collection_id) WHERE rank = 0;
 CREATE INDEX copies_in_transit ON copies (collection_id, state, arrives_after IS NOT NULL, rank) WHERE state <> 'present';
 
 CREATE TRIGGER copy_added AFTER INSERT ON copies BEGIN
