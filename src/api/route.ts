@@ -1,6 +1,7 @@
 /** A route is declared once. The router, the authorization map, OpenAPI and typed reads all derive from this. */
 import type { Readable } from "node:stream";
 import type { Static, TObject, TProperties, TSchema } from "typebox";
+import type { Encoded } from "../model/encoded.ts";
 import type { Grant } from "../model/grant.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
 import type { Access } from "./perimeter/access.ts";
@@ -49,8 +50,9 @@ type Answer<Result extends TSchema, Request> =
       readonly example: Static<Result>;
       /** It never waits on a provider, so it can be part of a typed read. */
       readonly local?: true;
+      /** An encoded answer brings its own. */
       etag?(result: Static<Result>): string;
-      handle(request: Request): Promise<Static<Result>>;
+      handle(request: Request): Promise<Static<Result> | Encoded<Static<Result>>>;
     }
   | { readonly status: 204; handle(request: Request): Promise<void> }
   | { readonly mediaType: string; readonly example: string; handle(request: Request): Promise<RawReply> };

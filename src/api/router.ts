@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import type { FastifyInstance, FastifyPluginAsync, FastifyReply, FastifyRequest } from "fastify";
 import Type from "typebox";
+import { isEncoded } from "../model/encoded.ts";
 import { OWNER } from "../model/grant.ts";
 import { strict } from "../model/schema.ts";
 import { validator } from "../model/validate.ts";
@@ -90,11 +91,12 @@ async function answer(route: Route, reply: FastifyReply, request: RouteRequest):
   }
   const result = await route.handle(request);
   if ("etag" in route && route.etag) {
-    const etag = `"${route.etag(result)}"`;
+    const etag = `"${isEncoded(result) ? result.token : route.etag(result)}"`;
     reply.header("etag", etag);
     if (request.headers["if-none-match"]?.includes(etag)) return reply.status(304).send();
   }
-  return reply.status(route.status ?? 200).send(result);
+  reply.status(route.status ?? 200);
+  return isEncoded(result) ? reply.type("application/json; charset=utf-8").send(result.json) : reply.send(result);
 }
 
 function auditRequest(runtime: Runtime, request: FastifyRequest, { statusCode: status }: FastifyReply): void {

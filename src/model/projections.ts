@@ -1,12 +1,13 @@
 /** The one constructor of each projection. Reads, live events, catch-up and snapshots all go through these. */
 import type { AccountState } from "./account.ts";
 import type { Address } from "./address.ts";
+import { joinObjects } from "./encoded.ts";
 import type { Cause, MessageChangeAssertion } from "./events.ts";
 import { type Grant, isMailScoped, type Scope } from "./grant.ts";
 import type { MailboxState } from "./mailbox.ts";
 import type { ConversationEnvelope, MessageDetailState, MessageSummaryState } from "./message.ts";
 import type { ParsedAttachment, ParsedMessage } from "./parsed-message.ts";
-import type { MessageRecord } from "./records.ts";
+import type { MessageFacts, MessageRecord, UnparsedRecord } from "./records.ts";
 import type { TokenState } from "./token.ts";
 
 export function versionToken(version: number): string {
@@ -14,27 +15,25 @@ export function versionToken(version: number): string {
 }
 
 export function messageSummary(record: MessageRecord): MessageSummaryState {
-  const { facts } = record;
+  return Object.assign(placedFields(record), record.facts);
+}
+
+/** The same as JSON, without parsing the facts only to write them out again. */
+export function messageSummaryJson(record: UnparsedRecord): string {
+  return joinObjects(JSON.stringify(placedFields(record)), record.facts);
+}
+
+function placedFields(record: Omit<MessageRecord, "facts">): Omit<MessageSummaryState, keyof MessageFacts> {
   return {
     id: record.id,
     accountId: record.accountId,
     mailboxIds: [...record.mailboxIds],
     keywords: [...record.keywords],
-    subject: facts.subject,
-    from: facts.from,
-    to: facts.to,
-    cc: facts.cc,
     receivedAt: new Date(record.receivedAt).toISOString(),
-    sentAt: facts.sentAt,
-    preview: facts.preview,
-    size: facts.size,
-    hasAttachment: facts.hasAttachment,
     conversation: {
       conversationId: record.conversationId,
       conversationToken: versionToken(record.conversationVersion),
     },
-    bodyToken: facts.bodyToken,
-    attachmentToken: facts.attachmentToken,
   };
 }
 

@@ -27,6 +27,9 @@ export type MessageRecord = Placement & {
   readonly facts: MessageFacts;
 };
 
+/** With its facts as the JSON that the store holds. */
+export type UnparsedRecord = Omit<MessageRecord, "facts"> & { readonly facts: string };
+
 /** Deflated bytes: the whole message, or a skeleton with its large parts left on the server. */
 export type StoredContent = { readonly deflated: Uint8Array; readonly whole: boolean };
 

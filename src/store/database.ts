@@ -53,6 +53,13 @@ export class Database {
       .all(...values) as Row[];
   }
 
+  /** Rows as arrays, which the driver makes much faster than objects. */
+  tuples<Row extends unknown[]>(sql: string, ...values: SqlValue[]): Row[] {
+    return this.#prepare(sql)
+      .raw()
+      .all(...values) as Row[];
+  }
+
   /** The connection cannot write until the iteration has ended. */
   iterate<Row>(sql: string, ...values: SqlValue[]): IterableIterator<Row> {
     return this.#prepare(sql)

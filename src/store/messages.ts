@@ -1,50 +1,60 @@
 import { type Placement, without } from "../model/commands.ts";
-import type { IndexedMessage, MessageFacts, MessageRecord } from "../model/records.ts";
-import { type Database, splitIds } from "./database.ts";
+import type { IndexedMessage, MessageFacts, MessageRecord, UnparsedRecord } from "../model/records.ts";
+import { type Database, type SqlValue, splitIds } from "./database.ts";
 import { ATTACHMENT_SET, keywordSet, UNREAD_SET } from "./message-sets.ts";
 import { receivedAtOf } from "./sort-key.ts";
 
-type Stored = Omit<MessageRecord, "mailboxIds" | "keywords" | "facts" | "receivedAt"> &
-  Record<"mailboxIds" | "keywords" | "facts", string>;
+type Stored = [number, string, string, string, number, string, string, string];
 
-const SELECT = `
-  SELECT m.key, m.id, m.account_id AS accountId, m.conversation_id AS conversationId, c.version AS conversationVersion,
-    m.mailbox_ids AS mailboxIds, m.keywords, m.facts
-  FROM messages m JOIN conversations c ON c.id = m.conversation_id`;
+function select(db: Database, rest: string, ...values: SqlValue[]): UnparsedRecord[] {
+  const rows = db.tuples<Stored>(
+    `SELECT m.key, m.id, m.account_id, m.conversation_id, c.version, m.mailbox_ids, m.keywords, m.facts
+     FROM messages m JOIN conversations c ON c.id = m.conversation_id ${rest}`,
+    ...values,
+  );
+  return rows.map(([key, id, accountId, conversationId, conversationVersion, mailboxIds, keywords, facts]) => ({
+    key,
+    id,
+    accountId,
+    conversationId,
+    conversationVersion,
+    receivedAt: receivedAtOf(key),
+    mailboxIds: splitIds(mailboxIds),
+    keywords: JSON.parse(keywords) as string[],
+    facts,
+  }));
+}
 
-function decode(row: Stored): MessageRecord {
-  return {
-    key: row.key,
-    id: row.id,
-    accountId: row.accountId,
-    conversationId: row.conversationId,
-    conversationVersion: row.conversationVersion,
-    receivedAt: receivedAtOf(row.key),
-    mailboxIds: splitIds(row.mailboxIds),
-    keywords: JSON.parse(row.keywords) as string[],
-    facts: JSON.parse(row.facts) as MessageFacts,
-  };
+function parsed(record: UnparsedRecord): MessageRecord {
+  return { ...record, facts: JSON.parse(record.facts) as MessageFacts };
 }
 
 /** Also one that a pending command hides. */
 export function getMessage(db: Database, id: string): MessageRecord | undefined {
-  const row = db.get<Stored>(`${SELECT} WHERE m.id = ?`, id);
-  return row && decode(row);
+  return select(db, "WHERE m.id = ?", id).map(parsed)[0];
+}
+
+export function unparsedByKeys(db: Database, keys: readonly number[]): UnparsedRecord[] {
+  const records = select(db, "WHERE m.key IN (SELECT value FROM json_each(?))", JSON.stringify(keys));
+  const byKey = new Map(records.map((record) => [record.key, record]));
+  return keys.map((key) => byKey.get(key)).filter((record) => record !== undefined);
 }
 
 export function messagesByKeys(db: Database, keys: readonly number[]): MessageRecord[] {
-  const rows = db.all<Stored>(`${SELECT} WHERE m.key IN (SELECT value FROM json_each(?))`, JSON.stringify(keys));
-  const byKey = new Map(rows.map((row) => [row.key, row]));
-  return keys.flatMap((key) => byKey.get(key) ?? []).map(decode);
+  return unparsedByKeys(db, keys).map(parsed);
 }
 
 /** Oldest first, hidden ones included. */
+export function unparsedOfConversation(db: Database, conversationId: string): UnparsedRecord[] {
+  return select(db, "WHERE m.conversation_id = ? ORDER BY m.key", conversationId);
+}
+
 export function messagesOfConversation(db: Database, conversationId: string): MessageRecord[] {
-  return db.all<Stored>(`${SELECT} WHERE m.conversation_id = ? ORDER BY m.key`, conversationId).map(decode);
+  return unparsedOfConversation(db, conversationId).map(parsed);
 }
 
 export function someMessagesOfAccount(db: Database, accountId: string, limit: number): MessageRecord[] {
-  return db.all<Stored>(`${SELECT} WHERE m.account_id = ? ORDER BY m.key LIMIT ?`, accountId, limit).map(decode);
+  return select(db, "WHERE m.account_id = ? ORDER BY m.key LIMIT ?", accountId, limit).map(parsed);
 }
 
 /** The server's id decides where there is one. A message without one yet, such as an appended one, goes by content. */

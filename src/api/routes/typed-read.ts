@@ -1,4 +1,5 @@
 import Type from "typebox";
+import { decoded } from "../../model/encoded.ts";
 import { ApiErrorBody } from "../../model/error-body.ts";
 import { ApiError, type ErrorCode, toErrorBody } from "../../model/errors.ts";
 import { Id, Seq, strict } from "../../model/schema.ts";
@@ -37,7 +38,7 @@ function callOf(target: Route): Call {
       await authorize(request.runtime, request.grant, access, { params, query });
       const result = await target.handle({ ...request, params, query, body: {} });
       record(200, null);
-      return { result };
+      return { result: decoded(result) };
     } catch (error) {
       if (!(error instanceof ApiError)) throw error;
       record(STATUS_OF_CODE[error.code], error.code);

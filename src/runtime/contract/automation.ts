@@ -7,6 +7,7 @@ import type {
   WebhookChange,
   WebhookState,
 } from "../../model/automation.ts";
+import type { Encoded } from "../../model/encoded.ts";
 import type { Grant } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
 import type { List, MessagePage, PageRequest } from "../../model/page.ts";
@@ -17,7 +18,7 @@ export type AutomationCalls = {
   createRule(grant: Grant, fields: NewRule): Promise<RuleState>;
   changeRule(grant: Grant, id: string, change: RuleChange): Promise<RuleState>;
   removeRule(grant: Grant, id: string): Promise<void>;
-  previewRule(grant: Grant, id: string, paging: PageRequest): Promise<MessagePage>;
+  previewRule(grant: Grant, id: string, paging: PageRequest): Promise<Encoded<MessagePage>>;
   applyRule(grant: Grant, id: string): Promise<{ accountId: string; mutation: MutationState }[]>;
   listWebhooks(grant: Grant): Promise<List<WebhookState>>;
   getWebhook(grant: Grant, id: string): Promise<WebhookState>;

@@ -1,4 +1,5 @@
 import type { Address } from "../../model/address.ts";
+import type { Encoded } from "../../model/encoded.ts";
 import type { Grant } from "../../model/grant.ts";
 import type { CountedSmartMailbox, MailboxState, SmartMailboxState } from "../../model/mailbox.ts";
 import type {
@@ -15,9 +16,13 @@ type SavedSearch = { readonly name: string; readonly query: string };
 
 export type MailCalls = {
   listMailboxes(grant: Grant, accountId: string): Promise<List<MailboxState>>;
-  pageMessages(grant: Grant, kind: "mailbox" | "smartMailbox" | "search", request: PageRequest): Promise<MessagePage>;
-  pageConversations(grant: Grant, request: PageRequest): Promise<ConversationPage>;
-  getConversation(grant: Grant, id: string): Promise<ConversationView>;
+  pageMessages(
+    grant: Grant,
+    kind: "mailbox" | "smartMailbox" | "search",
+    request: PageRequest,
+  ): Promise<Encoded<MessagePage>>;
+  pageConversations(grant: Grant, request: PageRequest): Promise<Encoded<ConversationPage>>;
+  getConversation(grant: Grant, id: string): Promise<Encoded<ConversationView>>;
   getConversationEnvelope(grant: Grant, id: string): Promise<ConversationEnvelope>;
   getMessage(grant: Grant, name: MessageName): Promise<MessageDetailState>;
   getMessageReading(grant: Grant, name: MessageName): Promise<MessageReading>;

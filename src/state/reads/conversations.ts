@@ -1,13 +1,14 @@
 import type { Address } from "../../model/address.ts";
 import { groupBy } from "../../model/collections.ts";
+import { type Encoded, encodeWithList } from "../../model/encoded.ts";
 import { notFound } from "../../model/errors.ts";
 import { forbidden, type Grant, isMailScoped, requireAction } from "../../model/grant.ts";
 import type { ConversationEnvelope, ConversationView } from "../../model/message.ts";
-import { conversationEnvelope, messageSummary } from "../../model/projections.ts";
+import { conversationEnvelope, messageSummaryJson } from "../../model/projections.ts";
 import type { MessageRecord } from "../../model/records.ts";
 import { firstSubjectOf, getConversationCounts, latestKeyOf, sendersOf } from "../../store/conversations.ts";
 import type { Database } from "../../store/database.ts";
-import { messagesByKeys, messagesOfConversation } from "../../store/messages.ts";
+import { messagesByKeys, messagesOfConversation, unparsedOfConversation } from "../../store/messages.ts";
 import { isVisible } from "../mail/assertions.ts";
 
 export function requireWholeConversations(grant: Grant): void {
@@ -42,8 +43,13 @@ export function envelopeOf(db: Database, grant: Grant, id: string): Conversation
   return conversationEnvelope({ latest, ...thread, messageCount, unreadCount });
 }
 
-export function conversationView(db: Database, grant: Grant, id: string): ConversationView {
-  return { ...envelopeOf(db, grant, id), messages: openConversation(db, grant, id).map(messageSummary) };
+export function conversationView(db: Database, grant: Grant, id: string): Encoded<ConversationView> {
+  const envelope = envelopeOf(db, grant, id);
+  const messages = unparsedOfConversation(db, id).filter(isVisible).map(messageSummaryJson);
+  return {
+    ...encodeWithList<ConversationView, "messages">(envelope, "messages", messages),
+    token: envelope.conversationToken,
+  };
 }
 
 function distinctPeople(senders: readonly Address[]): Address[] {

@@ -1,15 +1,16 @@
 import { inflateRawSync } from "node:zlib";
+import { type Encoded, encodeWithList } from "../../model/encoded.ts";
 import { ApiError } from "../../model/errors.ts";
 import { type Grant, requireAction } from "../../model/grant.ts";
 import { DEFAULT_PAGE_SIZE } from "../../model/limits.ts";
 import type { ConversationPage, MessagePage, PageRequest, QueryScope } from "../../model/page.ts";
-import { messageSummary } from "../../model/projections.ts";
+import { messageSummaryJson } from "../../model/projections.ts";
 import { snippetFor } from "../../query/snippet.ts";
 import { hasBacklog } from "../../store/collections.ts";
 import { getDeflatedText } from "../../store/contents.ts";
 import type { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
-import { messagesByKeys } from "../../store/messages.ts";
+import { messagesByKeys, unparsedByKeys } from "../../store/messages.ts";
 import { conversationsUpTo, countMatches, type Hit, matchingHits, type Position } from "../../store/search/evaluate.ts";
 import type { Filter } from "../../store/search/filter.ts";
 import { envelopeOf, requireWholeConversations } from "./conversations.ts";
@@ -21,21 +22,20 @@ export function messagePage(
   grant: Grant,
   kind: Exclude<QueryScope["kind"], "conversations">,
   request: PageRequest,
-): MessagePage {
+): Encoded<MessagePage> {
   const { hits, ...page } = evaluatePage(db, grant, kind, request);
-  return {
-    ...page,
-    items: messagesByKeys(
-      db,
-      hits.map(({ key }) => key),
-    ).map(messageSummary),
-  };
+  return encodeWithList(page, "items", unparsedByKeys(db, keysOf(hits)).map(messageSummaryJson));
 }
 
-export function conversationPage(db: Database, grant: Grant, request: PageRequest): ConversationPage {
+export function conversationPage(db: Database, grant: Grant, request: PageRequest): Encoded<ConversationPage> {
   requireWholeConversations(grant);
   const { hits, ...page } = evaluatePage(db, grant, "conversations", request);
-  return { ...page, items: hits.map(({ conversationId }) => envelopeOf(db, grant, conversationId)) };
+  const envelopes = hits.map(({ conversationId }) => JSON.stringify(envelopeOf(db, grant, conversationId)));
+  return encodeWithList(page, "items", envelopes);
+}
+
+function keysOf(hits: readonly Hit[]): number[] {
+  return hits.map(({ key }) => key);
 }
 
 function evaluatePage(
@@ -59,10 +59,7 @@ function evaluatePage(
   const total = (): number =>
     kind === "conversations" ? countMatches(db, filter, kind) : (knownTotal ?? countMatches(db, filter, "messages"));
   const snippets = (): MessagePage["snippets"] =>
-    messagesByKeys(
-      db,
-      hits.map(({ key }) => key),
-    ).map(({ id, key, facts }) => {
+    messagesByKeys(db, keysOf(hits)).map(({ id, key, facts }) => {
       const deflated = getDeflatedText(db, key);
       return {
         messageId: id,
@@ -146,13 +143,16 @@ function rankedHits(
   limit: number,
 ): Window {
   const isFirst = firstOfItsKind(scope);
-  if (!after) {
-    const { items, last } = takePage(matchingHits(db, filter, scope), limit, isFirst);
-    return { hits: items, next: last && { value: limit, key: last.key } };
+  const ranked: Hit[] = [];
+  let start = after ? undefined : 0;
+  for (const hit of matchingHits(db, filter, scope)) {
+    if (!isFirst(hit)) continue;
+    ranked.push(hit);
+    if (hit.key === after?.key) start = ranked.length;
+    if (start !== undefined && ranked.length > start + limit) break;
   }
-  const all = [...matchingHits(db, filter, scope)].filter(isFirst);
-  const start = all.findIndex(({ key }) => key === after.key) + 1 || Math.max(Number(after.value) - 1 || 0, 0);
-  const { items, last } = takePage(all.slice(start), limit, () => true);
+  start ??= Math.max(Number(after?.value) - 1 || 0, 0);
+  const { items, last } = takePage(ranked.slice(start), limit, () => true);
   return { hits: items, next: last && { value: start + limit, key: last.key } };
 }
 
