@@ -23,13 +23,14 @@ function valve() {
 /**
  * The library's client on a connection that the test controls. Every answer is the real daemon's.
  *
- * Its valves hold back new `requests`, the `replies` to anything but a stream, and the `frames` of streams.
+ * Its valves hold back new `requests`, the `acceptances` of commands, other `replies`, and the `frames` of streams.
  */
 export function clientLink(url, token) {
-  const valves = { requests: valve(), replies: valve(), frames: valve() };
+  const valves = { requests: valve(), acceptances: valve(), replies: valve(), frames: valve() };
   const seen = [];
   let connections = new AbortController();
   let expiring = false;
+  let heldReplies = 0;
 
   async function send(request, { signal }) {
     await valves.requests.passed();
@@ -50,10 +51,15 @@ export function clientLink(url, token) {
     if (signal?.aborted) exchange.abort();
     const response = await fetch(target, { method, headers, body, signal: exchange.signal });
     if (isStream && response.ok) {
-      const transform = (chunk, stream) => valves.frames.passed().then(() => cut.aborted || stream.enqueue(chunk));
+      const transform = async (chunk, stream) => {
+        await valves.frames.passed();
+        if (!cut.aborted) stream.enqueue(chunk);
+      };
       return new Response(response.body.pipeThrough(new TransformStream({ transform })), response);
     }
-    await valves.replies.passed();
+    heldReplies += 1;
+    await valves[response.status === 202 ? "acceptances" : "replies"].passed();
+    heldReplies -= 1;
     cut.throwIfAborted();
     return response;
   }
@@ -68,6 +74,7 @@ export function clientLink(url, token) {
     ...valves,
     /** `{method, path, mode}` of each request so far. */
     seen,
+    heldReplies: () => heldReplies,
     /** The modes of the streams opened so far. */
     modes: () => seen.flatMap(({ mode }) => mode ?? []),
     /** Breaks every exchange that is under way. */

@@ -217,7 +217,16 @@ export class Replica {
   #changed(): void {
     this.#mutations.retireThrough(this.#holdings.seq);
     this.#current.clear();
-    for (const { listener } of [...this.#listeners]) listener();
+    for (const { listener } of [...this.#listeners]) {
+      try {
+        listener();
+      } catch (error) {
+        // As with a DOM event: it is reported as uncaught, and stops neither the other subscribers nor the replica.
+        queueMicrotask(() => {
+          throw error;
+        });
+      }
+    }
   }
 }
 
