@@ -57,3 +57,10 @@ export function median(values: readonly number[]): number {
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 1e6)} MB`;
 }
+
+/** The median, the 95th percentile by nearest rank, and the largest of times in milliseconds. */
+export function spread(times: readonly number[]): string[] {
+  const sorted = times.toSorted((a, b) => a - b);
+  const figures = [median(sorted), sorted[Math.ceil(sorted.length * 0.95) - 1], sorted.at(-1)];
+  return figures.map((milliseconds) => `${milliseconds?.toFixed(1)} ms`);
+}

@@ -61,7 +61,7 @@ export async function syncLetterd(dir: string, account: object): Promise<Outcome
   }
 }
 
-async function untilIdle(daemon: DaemonProcess, accountId: string): Promise<void> {
+export async function untilIdle(daemon: DaemonProcess, accountId: string): Promise<void> {
   for (;;) {
     const { status } = await daemon.api<{ status: { state: string } }>("GET", `/accounts/${accountId}`);
     if (status.state === "idle") return;
