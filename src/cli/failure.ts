@@ -9,6 +9,7 @@ export const EXIT = {
   notFound: 5,
   mailServer: 6,
   partial: 7,
+  uncertain: 8,
   interrupted: 130,
 } as const;
 
@@ -41,6 +42,15 @@ export class Failure extends Error {
 
 export function usageError(message: string): Failure {
   return new Failure(EXIT.usage, message);
+}
+
+/** For `catch`: the daemon names fields of the API, which here are flags. */
+export function reworded(flagsByField: Record<string, string>): (error: unknown) => never {
+  return (error) => {
+    if (!(error instanceof ApiError)) throw error;
+    for (const [field, flag] of Object.entries(flagsByField)) error.message = error.message.replaceAll(field, flag);
+    throw error;
+  };
 }
 
 /** Says what went wrong and gives the exit code. Only a fault in letterd itself shows its stack. */

@@ -6,10 +6,18 @@ import { DEFAULT_DATA_DIR, type GlobalOptions } from "./options.ts";
 const MAIN = fileURLToPath(new URL("main.js", import.meta.url));
 
 /** A command to suggest, which works as typed in another terminal and from any folder. */
-export function commandLine({ dataDir, url }: Pick<GlobalOptions, "dataDir" | "url">, rest: string): string {
+export function commandLine(
+  { dataDir, url }: Pick<GlobalOptions, "dataDir" | "url">,
+  rest: string,
+  ...values: string[]
+): string {
   const program = isInstalled() ? ["letterd"] : ["node", MAIN];
   const folder = dataDir === DEFAULT_DATA_DIR ? [] : ["--data-dir", dataDir];
-  return [...[...program, ...(url === undefined ? folder : ["--url", url])].map(quoted), rest].join(" ");
+  return [
+    ...[...program, ...(url === undefined ? folder : ["--url", url])].map(quoted),
+    rest,
+    ...values.map(quoted),
+  ].join(" ");
 }
 
 /** npm and npx add node_modules/.bin to the PATH of their own children only. */

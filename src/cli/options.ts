@@ -40,6 +40,14 @@ export function accountOption(description: string): Option {
   return new Option("--account <account>", `${description}, by id, address or name`).argParser(filled);
 }
 
+export function waitOption(): Option {
+  return new Option("--no-wait", "do not wait for the server's answer");
+}
+
+export function yesOption(): Option {
+  return new Option("--yes", "do not ask");
+}
+
 export function limitOption(byDefault: number): Option {
   return new Option("--limit <count>", "the most rows to print, or `all`").default(byDefault).argParser((text) => {
     if (!/^([1-9]\d*|all)$/.test(text)) throw new InvalidArgumentError('Give a whole number above zero, or "all".');

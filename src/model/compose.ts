@@ -3,8 +3,6 @@ import { Address } from "./address.ts";
 import { ApiError } from "./errors.ts";
 import { described, Id, Instant, named, nullable, strict } from "./schema.ts";
 
-/** Of the finished message, in which attachments take a third more than their own size. */
-export const MAX_OUTGOING_BYTES = 50 * 1024 * 1024;
 const MAX_RECIPIENTS = 1000;
 
 const ATOM = "[\\w!#$%&'*+/=?^`{|}~\\p{L}\\p{M}\\p{N}-]+";

@@ -1,8 +1,9 @@
 /** From a request's fields to a letter: checks them, and fetches what they refer to. */
 import type { Letter, LetterPart } from "../mime/compose.ts";
 import { threadingHeaders } from "../mime/reply-headers.ts";
-import { type Composition, checkedAddress, type Header, MAX_OUTGOING_BYTES, type Recipient } from "../model/compose.ts";
+import { type Composition, checkedAddress, type Header, type Recipient } from "../model/compose.ts";
 import { ApiError } from "../model/errors.ts";
+import { MAX_OUTGOING_BYTES } from "../model/limits.ts";
 import type { StoredContent } from "../model/records.ts";
 import type { Sender, State } from "../state/index.ts";
 import type { MessageContent } from "../sync/message-content.ts";

@@ -72,5 +72,21 @@ export function cliOf(dataDir) {
     expect(result.code, result.stderr).toBe(0);
     return result;
   };
-  return { run, ok, json: async (args, options) => JSON.parse((await ok([...args, "--json"], options)).stdout) };
+  return {
+    run,
+    ok,
+    start: (args, options) => startLetterd([...args, "--data-dir", dataDir], options),
+    onTerminal: (args, options) => onTerminal([...args, "--data-dir", dataDir], options),
+    /** Each case is the arguments, the exit code, some of the complaint and maybe options. */
+    refuses: (...cases) =>
+      Promise.all(
+        cases.map(async ([args, code, text, options]) =>
+          expect(await run(args, options), args.join(" ")).toMatchObject({
+            code,
+            stderr: expect.stringContaining(text),
+          }),
+        ),
+      ),
+    json: async (args, options) => JSON.parse((await ok([...args, "--json"], options)).stdout),
+  };
 }

@@ -1,5 +1,6 @@
 import Type from "typebox";
-import { compositionFields, MAX_OUTGOING_BYTES, ReplyContext, ReplyMode, sendFields } from "../../model/compose.ts";
+import { compositionFields, ReplyContext, ReplyMode, sendFields } from "../../model/compose.ts";
+import { MAX_OUTGOING_BYTES } from "../../model/limits.ts";
 import { MutationState } from "../../model/mutation.ts";
 import { described, named, strict } from "../../model/schema.ts";
 import { MESSAGE, mutationOf } from "../examples.ts";

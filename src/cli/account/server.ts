@@ -28,3 +28,12 @@ export function parseServer(protocol: Protocol, text: string, security: Server["
   const usual = clear.some((candidate) => candidate === port) ? "starttls" : "tls";
   return { host: address ?? name, port, security: security ?? usual };
 }
+
+/** The form that `parseServer` reads. */
+export function hostAndPort({ host, port }: Server): string {
+  return `${host.includes(":") ? `[${host}]` : host}:${port}`;
+}
+
+export function serverText(server: Server | null | undefined): string | undefined {
+  return server ? `${hostAndPort(server)} (${server.security})` : undefined;
+}

@@ -51,6 +51,8 @@ export function detect(head: Buffer, file: ArchiveFile): Detection {
   const namedAsMessage = file.copies !== null || /\.eml(?:\.gz)?$/i.test(name);
   const format = formatOf(text, namedAsMessage);
   if (format) return { kind: "mail", format: file.copies ? "maildir" : format };
+  // Its reader names the lines that are not messages.
+  if (/\.(?:ndjson|jsonl)(?:\.gz)?$/i.test(name) && /\n\{.*"raw"/.test(text)) return { kind: "mail", format: "ndjson" };
   // Thunderbird keeps an empty file for an empty folder.
   if (HOUSEKEEPING.test(name) || (text === "" && !namedAsMessage)) return { kind: "housekeeping" };
   const advice = UNSUPPORTED.find(([signature, offset]) => text.startsWith(signature, offset))?.[2];

@@ -6,6 +6,7 @@ import { connectTo } from "../daemon/connect.ts";
 import { printLinks, runDaemon } from "../daemon/run.ts";
 import { usageError } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
+import { countMatches } from "../mail/find.ts";
 import { parsePort } from "../options.ts";
 import { counted } from "../terminal/format.ts";
 import { print } from "../terminal/output.ts";
@@ -25,9 +26,9 @@ async function demo({ port = 0 }: { port?: number }, command: Command): Promise<
   const options = { dataDir: given ? resolve(given) : temporaryFolder(), url: undefined, json: false };
   const daemon = await runDaemon({ dataDir: options.dataDir, host: "127.0.0.1", port, logLevel: "warn" });
 
-  const { client } = await connectTo(options, daemon.url, daemon.adminToken);
-  await client.post("/v1/sample-account");
-  const { total = 0 } = await client.get("/v1/search", { query: { q: "in:anywhere", limit: 1, total: true } });
+  const connection = await connectTo(options, daemon.url, daemon.adminToken);
+  await connection.client.post("/v1/sample-account");
+  const total = await countMatches(connection, { q: "in:anywhere" });
 
   await print(`letterd is serving ${counted(total, "sample message")} on ${daemon.url}
 Ctrl-C stops it${given ? "" : " and deletes them"}.

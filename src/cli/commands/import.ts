@@ -3,7 +3,7 @@ import type { ArchiveProblem } from "../archive/message.ts";
 import { openArchive } from "../archive/open.ts";
 import { findAccount } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
-import { untilSynced } from "../daemon/sync.ts";
+import { syncNow } from "../daemon/sync.ts";
 import { EXIT } from "../failure.ts";
 import { accountOption, filled } from "../options.ts";
 import { count, counted } from "../terminal/format.ts";
@@ -38,8 +38,7 @@ async function importArchive(path: string, flags: Flags, command: Command): Prom
   };
   const archive = await openArchive(path, { onProblem });
   // Mail that the server has and the daemon has not seen yet would be stored there a second time.
-  await connection.client.post("/v1/accounts/{accountId}/sync", { path: { accountId: account.id } });
-  await untilSynced(connection, await findAccount(connection, account.id));
+  await syncNow(connection, account);
 
   const progress = (): Progress => ({
     // The last batches are still to settle when all has been read.

@@ -3,22 +3,13 @@ import type { Schemas } from "../../client/http.ts";
 import { accountFilter, listAccounts, noAccountsYet } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { pagesOf } from "../daemon/pages.ts";
+import { MESSAGE_COLUMNS } from "../mail/columns.ts";
 import { accountOption, limitOption, queryOf, takeQuery } from "../options.ts";
-import { addressText, time } from "../terminal/format.ts";
 import { note, print } from "../terminal/output.ts";
-import { type Column, printRows } from "../terminal/table.ts";
+import { printRows } from "../terminal/table.ts";
 
-type Message = Schemas["MessageSummaryState"];
 type Scope = Schemas["QueryScope"];
 type Flags = { account?: string; limit: number; sort?: Scope["sort"]; order?: Scope["order"]; count?: boolean };
-
-const COLUMNS: Column<Message>[] = [
-  { title: "id", cell: ({ id }) => id },
-  { title: "received", cell: ({ receivedAt }) => time(receivedAt) },
-  { title: "", cell: marksOf },
-  { title: "from", cell: senderOf, shrinks: true },
-  { title: "subject", cell: ({ subject }) => subject, shrinks: true },
-];
 
 export function declare(command: Command): void {
   takeQuery(command, "words and operators, such as: invoice from:ann newer:30d -is:read")
@@ -42,17 +33,8 @@ async function search(words: string[], { account, limit, sort, order, count }: F
     return last;
   };
   if (count) await print(String((await read({ limit: 1, total: true })).total));
-  else if ((await printRows(json, COLUMNS, pagesOf(limit, read))) === 0)
+  else if ((await printRows(json, MESSAGE_COLUMNS, pagesOf(limit, read))) === 0)
     note((await listAccounts(connection)).length > 0 ? "No message matches." : noAccountsYet(connection));
   else if (last?.nextCursor) note("More messages match. Raise --limit, or pass --limit all.");
   if (last?.complete === false) note("Older mail is still being synced, and was not searched.");
-}
-
-function marksOf({ keywords, hasAttachment }: Message): string {
-  return `${keywords.includes("$seen") ? "" : "N"}${keywords.includes("$flagged") ? "!" : ""}${hasAttachment ? "@" : ""}`;
-}
-
-function senderOf({ from }: Message): string {
-  if (!from) return "";
-  return process.stdout.isTTY ? from.name || from.email : addressText(from);
 }

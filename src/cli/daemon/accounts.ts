@@ -32,6 +32,20 @@ export async function accountFilter(connection: Connection, wanted: string | und
   return wanted === undefined ? connection.scope.accountId : (await findAccount(connection, wanted)).id;
 }
 
+/** The named account, or else all that the token can see. */
+export async function accountsOf(connection: Connection, wanted: string | undefined): Promise<Account[]> {
+  return wanted === undefined ? listAccounts(connection) : [await findAccount(connection, wanted)];
+}
+
+/** A token that may not read cannot look an account up, so it goes by the id that it is limited to or is given. */
+export async function accountIdOf(connection: Connection, wanted: string | undefined): Promise<string> {
+  const { self, scope } = connection;
+  if (self.actions.includes("read")) return (await findAccount(connection, wanted)).id;
+  const id = wanted ?? scope.accountId;
+  if (id === undefined) throw usageError("This token cannot list accounts. Give the account's id with --account.");
+  return id;
+}
+
 export function stateText({ status: { state, progress, error } }: Account): string {
   const done = progress ? ` ${count(progress.done)} of ${count(progress.total)}` : "";
   return `${state}${done}${error ? `: ${error.message}` : ""}`;
@@ -40,4 +54,9 @@ export function stateText({ status: { state, progress, error } }: Account): stri
 /** Whether the daemon has, for now, no way to reach the account's server. */
 export function isCutOff({ status }: Account): boolean {
   return ["offline", "auth_failed", "disabled"].includes(status.state);
+}
+
+export async function accountIdsOf(connection: Connection, wanted: string | undefined): Promise<string[]> {
+  if (wanted !== undefined || !connection.self.actions.includes("read")) return [await accountIdOf(connection, wanted)];
+  return (await listAccounts(connection)).map(({ id }) => id);
 }

@@ -9,10 +9,12 @@ export async function listMailboxes({ client }: Connection, accountId: string): 
   return (await client.get("/v1/accounts/{accountId}/mailboxes", { path: { accountId } })).items;
 }
 
-/** By id, then by path such as `Work/Plans`, then by role. */
-export function findMailbox(mailboxes: readonly Mailbox[], wanted: string): Mailbox {
+/** By id, path or role. A token that may not read cannot look a name up, so it has to give the id. */
+export async function mailboxIdOf(connection: Connection, accountId: string, wanted: string): Promise<string> {
+  if (!connection.self.actions.includes("read")) return wanted;
+  const mailboxes = await listMailboxes(connection, accountId);
   const found = mailboxNamed(mailboxes, wanted);
-  if (found) return found;
+  if (found) return found.id;
   const paths = [...pathTextsOf(mailboxes).values()];
   throw new Failure(EXIT.notFound, `There is no mailbox "${wanted}". These exist: ${paths.join(", ")}.`);
 }

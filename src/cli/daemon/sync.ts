@@ -27,3 +27,10 @@ export function untilSynced({ client }: Connection, start: Account): Promise<Acc
     return account;
   });
 }
+
+export async function syncNow(connection: Connection, { id: accountId }: Account): Promise<Account> {
+  return untilSynced(
+    connection,
+    await connection.client.post("/v1/accounts/{accountId}/sync", { path: { accountId } }),
+  );
+}

@@ -1,4 +1,5 @@
 import type { Address } from "../../model/address.ts";
+import { oneLine } from "./output.ts";
 
 /** By hand, since loading Intl's locale data would add a quarter to the time of a search. */
 export function count(number: number): string {
@@ -14,6 +15,18 @@ export function time(instant: string): string {
   if (!process.stdout.isTTY) return instant;
   const date = new Date(instant);
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
+}
+
+export function size(bytes: number): string {
+  const step = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
+  return step === 0 ? `${bytes} B` : `${(bytes / 1000 ** step).toFixed(1)} ${["kB", "MB", "GB"][step - 1]}`;
+}
+
+/** Aligned `Name: value` lines. Those without a value are left out. */
+export function fields(values: Record<string, string | null | undefined>): string {
+  const given = Object.entries(values).filter(([, value]) => value);
+  const width = Math.max(...given.map(([name]) => name.length)) + 2;
+  return given.map(([name, value]) => `${name}:`.padEnd(width) + oneLine(String(value))).join("\n");
 }
 
 export function addressText({ name, email }: Address): string {
