@@ -25,6 +25,8 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["watch", () => import("./commands/watch.ts")],
   ["import", () => import("./commands/import.ts")],
   ["export", () => import("./commands/export.ts")],
+  ["rule", () => import("./commands/rule.ts")],
+  ["webhook", () => import("./commands/webhook.ts")],
   ["token", () => import("./commands/token.ts")],
   ["open", () => import("./commands/open.ts")],
   ["doctor", () => import("./commands/doctor.ts")],

@@ -48,6 +48,18 @@ export function yesOption(): Option {
   return new Option("--yes", "do not ask");
 }
 
+export type Switch = { enable?: boolean; disable?: boolean };
+
+export function addSwitch(command: Command): Command {
+  return command
+    .option("--enable", "switch it on, or resume it")
+    .addOption(new Option("--disable", "switch it off").conflicts("enable"));
+}
+
+export function enabledOf({ enable, disable }: Switch): boolean | undefined {
+  return disable ? false : enable;
+}
+
 export function limitOption(byDefault: number): Option {
   return new Option("--limit <count>", "the most rows to print, or `all`").default(byDefault).argParser((text) => {
     if (!/^([1-9]\d*|all)$/.test(text)) throw new InvalidArgumentError('Give a whole number above zero, or "all".');

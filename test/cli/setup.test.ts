@@ -15,7 +15,10 @@ let authority, dovecot, daemon, cli;
 
 beforeAll(async () => {
   authority = await startOAuthServer();
-  [dovecot, daemon] = await Promise.all([startDovecot({ tls: true, oauthUrl: authority.checkUrl }), startTestDaemon({ network })]);
+  [dovecot, daemon] = await Promise.all([
+    startDovecot({ tls: true, oauthUrl: authority.checkUrl }),
+    startTestDaemon({ network }),
+  ]);
   cli = cliOf(daemon.dataDir);
 });
 afterEach(async () => {
@@ -38,7 +41,13 @@ test("what discovery finds is shown, and DNS alone does not get the password", a
   );
 
   const { username, password } = dovecot.addUser();
-  const terminal = await cli.onTerminal(["account", "add", `${username}@example.org`, "--certificate", dovecot.certificateFile]);
+  const terminal = await cli.onTerminal([
+    "account",
+    "add",
+    `${username}@example.org`,
+    "--certificate",
+    dovecot.certificateFile,
+  ]);
   await terminal.shows("imap.example.org:993 (tls)");
   await terminal.answer("Sign in there?", "n");
   // Ctrl-U clears what was found.

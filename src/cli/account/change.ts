@@ -3,25 +3,23 @@ import type { Schemas } from "../../client/http.ts";
 import { findAccount } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { usageError } from "../failure.ts";
-import { filled } from "../options.ts";
+import { addSwitch, enabledOf, filled, type Switch } from "../options.ts";
 import { printResult } from "../terminal/output.ts";
 import { type AccountFlags, addAccountOptions, SERVER_FLAGS } from "./flags.ts";
 import { signInWithOAuth } from "./oauth.ts";
 import { hostAndPort } from "./server.ts";
 import { imapProvider, jmapProvider, serversOf, signingIn } from "./settings.ts";
 
-type Flags = AccountFlags & { enable?: boolean; disable?: boolean; signIn?: boolean; syncAll?: boolean };
+type Flags = AccountFlags & Switch & { signIn?: boolean; syncAll?: boolean };
 type Stored = Schemas["AccountSettings"]["provider"];
 
 const ACCOUNT = "/v1/accounts/{accountId}";
 
 export function declareChange(command: Command): void {
-  addAccountOptions(command)
+  addSwitch(addAccountOptions(command))
     .description("Change an account; its mail is kept, and a changed server takes the password again")
     .argument("<account>", "its id, address or name", filled)
     .option("--sign-in", "give the password again, or repeat the OAuth sign-in")
-    .addOption(new Option("--disable", "stop syncing").conflicts("enable"))
-    .option("--enable", "sync again")
     .addOption(new Option("--sync-all", "undo --exclude-folder and --since").conflicts(["excludeFolder", "since"]))
     .action(change);
 }
@@ -33,8 +31,8 @@ async function change(wanted: string, flags: Flags, command: Command): Promise<v
   const { id: accountId, email } = await findAccount(connection, wanted);
   const path = { accountId };
   const { provider: stored, sync } = await client.get(`${ACCOUNT}/settings`, { path });
-  const { name, enable, disable, signIn, excludeFolder, since } = flags;
-  const body: Schemas["AccountChange"] = { name, enabled: disable ? false : enable };
+  const { name, signIn, excludeFolder, since } = flags;
+  const body: Schemas["AccountChange"] = { name, enabled: enabledOf(flags) };
   if (flags.syncAll) body.sync = {};
   if (excludeFolder || since)
     body.sync = { excludeFolders: excludeFolder ?? sync.excludeFolders, since: since ?? sync.since };
@@ -57,7 +55,8 @@ async function providerOf(stored: Stored, username: string, flags: Flags): Promi
     throw usageError("An account cannot change between IMAP and JMAP. Add it anew.");
   if (stored.sessionUrl) {
     const apiToken = flags.apiToken ?? (stored.username ?? flags.username) === undefined;
-    return jmapProvider(flags.jmap ?? stored.sessionUrl, username, { ...flags, apiToken });
+    const trustDomain = flags.trustDomain ?? (flags.jmap ? undefined : stored.trustedDomains);
+    return jmapProvider(flags.jmap ?? stored.sessionUrl, username, { ...flags, apiToken, trustDomain });
   }
   const { imap: oldImap, smtp: oldSmtp } = stored;
   // SMTP is left alone unless a flag concerns it, since it may have a login of its own.

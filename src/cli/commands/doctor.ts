@@ -2,6 +2,7 @@ import { statfsSync, statSync } from "node:fs";
 import type { Command } from "commander";
 import { ApiError } from "../../model/errors.ts";
 import { type Account, listAccounts, noAccountsYet, stateText } from "../daemon/accounts.ts";
+import { troubleOf } from "../daemon/automation.ts";
 import { type Connection, connect } from "../daemon/connect.ts";
 import { listOutbox, OPEN_STATUSES, outboxText } from "../daemon/outbox.ts";
 import { sendOverHttp } from "../daemon/transport.ts";
@@ -46,6 +47,7 @@ async function* examine(command: Command): AsyncGenerator<Finding> {
       yield await checkAccount(connection, account);
       yield* checkOutbox(connection, account);
     }
+    yield* checkAutomation(connection);
   } catch (error) {
     if (!(error instanceof Failure || error instanceof ApiError)) throw error;
     yield { about: "Daemon", verdict: "problem", text: error.message };
@@ -102,4 +104,14 @@ async function* checkOutbox(connection: Connection, { id, email }: Account): Asy
     text: `Its outbox has ${outboxText(entries)}.`,
     remedy: commandLine(connection, "outbox list"),
   };
+}
+
+async function* checkAutomation(connection: Connection): AsyncGenerator<Finding> {
+  for (const noun of ["rule", "webhook"] as const) {
+    for (const item of (await connection.client.get(`/v1/${noun}s`)).items) {
+      const text = troubleOf(item);
+      const remedy = item.suspended ? commandLine(connection, `${noun} change ${item.id} --enable`) : undefined;
+      if (text) yield { about: `The ${noun} "${item.name}"`, verdict: item.enabled ? "problem" : "note", text, remedy };
+    }
+  }
 }

@@ -4,8 +4,9 @@ import { ACTIONS, type Action } from "../../model/grant.ts";
 import { accountIdOf } from "../daemon/accounts.ts";
 import { type Connection, connect } from "../daemon/connect.ts";
 import { mailboxIdOf } from "../daemon/mailboxes.ts";
+import { named } from "../daemon/named.ts";
 import { pagesOf } from "../daemon/pages.ts";
-import { usageError } from "../failure.ts";
+import { EXIT, Failure } from "../failure.ts";
 import { parseFutureTime } from "../future-time.ts";
 import { findMessage } from "../mail/find.ts";
 import { accountOption, collectWords, filled, limitOption, yesOption } from "../options.ts";
@@ -112,11 +113,8 @@ async function whoami(_: object, command: Command): Promise<void> {
   await printResult(json, self, fields(Object.fromEntries(cells)));
 }
 
-/** A name that is not listed is taken as an id, since the audit log outlives a token. */
 async function idOf({ client }: Connection, wanted: string): Promise<string> {
-  const ids = (await client.get("/v1/tokens")).items.filter(({ name }) => name === wanted).map(({ id }) => id);
-  if (ids.length > 1) throw usageError(`Several tokens have that name. Give one of these ids: ${ids.join(", ")}.`);
-  return ids[0] ?? wanted;
+  return named((await client.get("/v1/tokens")).items, wanted, "token").id;
 }
 
 async function revoke(wanted: string, _: object, command: Command): Promise<void> {
@@ -128,7 +126,13 @@ async function revoke(wanted: string, _: object, command: Command): Promise<void
 
 async function audit(wanted: string | undefined, { limit }: { limit: number }, command: Command): Promise<void> {
   const connection = await connect(command);
-  const tokenId = wanted && (await idOf(connection, wanted));
+  // The audit log outlives a token, which is then known by its id alone.
+  const tokenId =
+    wanted &&
+    (await idOf(connection, wanted).catch((error: unknown) => {
+      if (error instanceof Failure && error.exitCode === EXIT.notFound) return wanted;
+      throw error;
+    }));
   const pages = pagesOf(limit, (paging) => connection.client.get("/v1/audit", { query: { tokenId, ...paging } }));
   if ((await printRows(connection.json, AUDIT_COLUMNS, pages)) === 0) note("Nothing is recorded.");
 }

@@ -1,29 +1,20 @@
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError } from "commander";
 import { type FollowFilter, type FollowStatus, followEvents } from "../../client/follow.ts";
 import type { DomainEvent } from "../../model/events.ts";
 import { accountFilter, accountIdOf } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { mailboxIdOf } from "../daemon/mailboxes.ts";
+import { addEventOptions, type EventFlags, eventKindsOf } from "../event-options.ts";
 import { describeEvent } from "../mail/events.ts";
-import { accountOption, collectWords, filled, limitOption } from "../options.ts";
+import { filled, limitOption } from "../options.ts";
 import { time } from "../terminal/format.ts";
 import { note, oneLine, print, toJson } from "../terminal/output.ts";
 
-type Flags = Pick<FollowFilter, "topic" | "cause"> & {
-  account?: string;
-  mailbox?: string;
-  new?: boolean;
-  after?: number;
-  limit: number;
-};
+type Flags = EventFlags & { mailbox?: string; after?: number; limit: number };
 
 export function declare(command: Command): void {
-  command
+  addEventOptions(command)
     .description("Print events as they happen, one a line, across restarts of the daemon")
-    .addOption(new Option("--new", "only newly received mail").conflicts(["topic", "cause"]))
-    .option("--topic <topics>", "only these, such as message.changed,mutation.settled", collectWords)
-    .option("--cause <causes>", "of arrival, backfill, command and remote", collectWords)
-    .addOption(accountOption("only this account"))
     .option("--mailbox <mailbox>", "only this mailbox", filled)
     .option("--after <seq>", "first print what came after this event; 0 is the start of the log", parseSeq)
     .addOption(limitOption(Infinity).default(Infinity, "all"))
@@ -35,11 +26,11 @@ function parseSeq(text: string): number {
   return Number(text);
 }
 
-async function watch({ account, mailbox, topic, cause, ...flags }: Flags, command: Command): Promise<void> {
+async function watch({ account, mailbox, ...flags }: Flags, command: Command): Promise<void> {
   const connection = await connect(command);
   const accountId = await (mailbox ? accountIdOf : accountFilter)(connection, account);
   const filter: FollowFilter = {
-    ...(flags.new ? { topic: ["message.changed"], cause: ["arrival"] } : { topic, cause }),
+    ...eventKindsOf(flags),
     accountId,
     mailboxId: mailbox && accountId && (await mailboxIdOf(connection, accountId, mailbox)),
   };
