@@ -33,6 +33,10 @@ export type ServerTraits = {
   readonly separator: string | null;
   /** Submitting a message is known to put a copy of it in Sent. */
   readonly filesSentCopy?: boolean;
+  /** As on Gmail: the archive holds the mail that has no label, and mail in Trash or Junk is in no other mailbox. */
+  readonly gmailLabels?: boolean;
+  /** How much old mail may be downloaded in a day without the server locking the account. */
+  readonly dailyMegabytes?: number;
 };
 
 export type Survey = {

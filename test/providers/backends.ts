@@ -2,12 +2,15 @@
 //
 // `start()` gives `{labels, pushPattern, newUser, stop}`:
 // - `labels`: whether a message in several mailboxes is one copy.
+// - `exclusiveTrash`, if set: mail in Trash is in no other mailbox.
 // - `pushPattern`: matches a line with which the daemon changes mail, for the proxy to cut at.
 // - `newUser()` gives `{newAccount, server, network}`: the body for POST /accounts, a `serverView` of the account for
 //   another client, and the lab proxy through which the daemon reaches it.
 
 import { startCyrus } from "../lab/cyrus.ts";
 import { CONDSTORE_ONLY, PLAIN_IMAP4REV1, startDovecot } from "../lab/dovecot.ts";
+import { startGmail } from "../lab/gmail/server.ts";
+import { GMAIL_ROLES, gmailWebClient } from "../lab/gmail/web-client.ts";
 import { otherClient } from "../lab/other-client.ts";
 import { startProxy } from "../lab/proxy.ts";
 import { imapAccount } from "../support/account.ts";
@@ -60,6 +63,22 @@ function cyrus(protocol) {
   return { name: `Cyrus ${protocol}`, start };
 }
 
+async function simulatedGmail() {
+  const server = await startGmail();
+  return {
+    labels: true,
+    exclusiveTrash: true,
+    pushPattern: IMAP_PUSH,
+    async newUser() {
+      const user = server.addUser();
+      const network = await startProxy(server.imapPort);
+      const view = serverView(gmailWebClient(user.account), { roles: GMAIL_ROLES });
+      return { newAccount: imapAccount(user, network.port), server: view, network };
+    },
+    stop: server.stop,
+  };
+}
+
 const GERMAN = { sent: "Gesendet", drafts: "Entwürfe", trash: "Papierkorb", junk: "Spam", archive: "Archiv" };
 
 export const BACKENDS = [
@@ -69,4 +88,5 @@ export const BACKENDS = [
   dovecot("Dovecot with a prefix and German folders", { layout: "prefixed" }, { prefix: "INBOX.", roles: GERMAN }),
   cyrus("IMAP"),
   cyrus("JMAP"),
+  { name: "the Gmail simulation", start: simulatedGmail },
 ];

@@ -1,4 +1,5 @@
 import { afterAll, afterEach, beforeAll } from "vitest";
+import { startDialect } from "../lab/dialect.ts";
 import { startDovecot } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { otherClient } from "../lab/other-client.ts";
@@ -9,7 +10,7 @@ import { startTestDaemon } from "./daemon.ts";
 
 /**
  * One Dovecot and one daemon for the enclosing block. The function that it returns makes a synced account behind a
- * proxy, from the subjects (or raw messages) that each folder is to hold.
+ * proxy, from the subjects (or raw messages) that each folder is to hold. A `dialect` is one for `startDialect`.
  */
 export function imapScenes(dovecotOptions = {}) {
   let dovecot;
@@ -21,7 +22,7 @@ export function imapScenes(dovecotOptions = {}) {
   afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
   afterAll(() => Promise.all([daemon.stop(), dovecot.stop()]));
 
-  return async (folders = {}, { prepare = async () => {}, fields = {}, wait = true } = {}) => {
+  return async (folders = {}, { prepare = async () => {}, fields = {}, wait = true, dialect } = {}) => {
     const user = dovecot.addUser();
     const other = otherClient(dovecot, user);
     for (const [folder, messages] of Object.entries(folders)) {
@@ -29,11 +30,12 @@ export function imapScenes(dovecotOptions = {}) {
       for (const message of messages)
         await other.append(folder, typeof message === "string" ? mail({ subject: message }) : message);
     }
-    const network = await startProxy(dovecot.imapPort);
+    const front = dialect && (await startDialect(dovecot.imapPort, dialect));
+    const network = await startProxy(front?.port ?? dovecot.imapPort);
     await prepare({ user, other, network });
     const { api } = daemon;
     const account = await addAccount(api, { ...imapAccount(user, network.port), ...fields }, { wait });
-    cleanUps.push(() => api.request("DELETE", account.path).then(network.stop));
+    cleanUps.push(() => api.request("DELETE", account.path).then(network.stop).then(front?.stop));
     const pathOf = async (subject) => `${account.path}/messages/${(await account.message(subject)).id}`;
     return {
       daemon,

@@ -1,8 +1,10 @@
 import type { ExpungeEvent, MailboxObject } from "imapflow";
 import type { Changes, ObservedCopy } from "../../model/remote.ts";
+import { unavailable } from "../connection-errors.ts";
 import type { Depth } from "../provider.ts";
 import type { Session } from "./connection.ts";
 import { isDeleted, keywordsOf } from "./flags.ts";
+import { type Listing, listFlags, listUids, type MailboxPathsOf, searchFolder } from "./listing.ts";
 import { remoteIdOf } from "./uids.ts";
 
 /** The folder as it was when it was opened for the last answer. Messages that came later are left to the next. */
@@ -14,8 +16,12 @@ type Cursor = {
   readonly since: string | null;
 };
 
-/** For each UID its flags, or null where they were not asked for. */
-type Listing = Map<number, ReadonlySet<string> | null>;
+export type ListingOptions = {
+  readonly since: string | null;
+  /** Read every message's flags and labels, whatever the cursor says. */
+  readonly relist?: boolean;
+  readonly mailboxPathsOf?: MailboxPathsOf;
+};
 
 type Findings = { readonly listing: Listing; readonly vanished: readonly number[] | "others" };
 
@@ -24,29 +30,35 @@ export async function changes(
   path: string,
   saved: string | null,
   depth: Depth,
-  since: string | null,
+  { since, relist = false, mailboxPathsOf }: ListingOptions,
 ): Promise<Changes> {
+  const { garbledLines } = session;
   const folder = await session.open(path, "read");
   const now = cursorOf(session, folder, since);
   const last = saved === null ? null : (JSON.parse(saved) as Cursor);
-  const { listing, vanished } = await findChanges(session, last, now, depth);
+  const { listing, vanished } = await findChanges(session, last, now, depth, relist);
 
   // A listing that is short of the server's own count is a fault, and must not be read as deletions.
   const { mailbox } = session.client;
-  const partial = vanished === "others" && listing.size < Math.min(now.exists, mailbox ? mailbox.exists : now.exists);
-  const recent = since === null || listing.size === 0 ? null : new Set(await session.search({ since }));
+  const isShort = vanished === "others" && listing.size < Math.min(now.exists, mailbox ? mailbox.exists : now.exists);
+  // A dropped line may have held a change that the server will not report again.
+  const partial = isShort || (Boolean(last?.modseq) && session.garbledLines > garbledLines);
+  // Asking for the old ones, since an answer that is wrongly empty then removes nothing.
+  const old = new Set(since === null || listing.size === 0 ? [] : await searchFolder(session, { before: since }));
   const present: ObservedCopy[] = [];
   const absent: number[] = vanished === "others" ? [] : [...vanished];
-  for (const [uid, flags] of listing) {
-    if ((flags && isDeleted(flags)) || recent?.has(uid) === false) absent.push(uid);
+  for (const [uid, marks] of listing) {
+    const mailboxPaths = marks?.labels && mailboxPathsOf?.(marks.labels);
+    if ((marks && isDeleted(marks.flags)) || old.has(uid) || mailboxPaths?.length === 0) absent.push(uid);
     else
       present.push({
         remoteId: remoteIdOf(now.uidValidity, uid),
         rank: uid,
-        ...(flags && { keywords: keywordsOf(flags) }),
+        ...(marks && { keywords: keywordsOf(marks.flags) }),
+        ...(mailboxPaths && { mailboxPaths }),
       });
   }
-  const removed = vanished === "others" && !partial ? vanished : absent.map((uid) => remoteIdOf(now.uidValidity, uid));
+  const removed = vanished === "others" && !isShort ? vanished : absent.map((uid) => remoteIdOf(now.uidValidity, uid));
   return { cursor: partial ? saved : JSON.stringify(now), present, removed, partial };
 }
 
@@ -62,17 +74,30 @@ function cursorOf({ client }: Session, folder: MailboxObject, since: string | nu
   };
 }
 
-async function findChanges(session: Session, last: Cursor | null, now: Cursor, depth: Depth): Promise<Findings> {
-  if (now.exists === 0) return { listing: new Map(), vanished: "others" };
+async function findChanges(
+  session: Session,
+  last: Cursor | null,
+  now: Cursor,
+  depth: Depth,
+  relist: boolean,
+): Promise<Findings> {
+  if (now.exists === 0) {
+    // A folder that has just become empty must say so twice.
+    if (last?.exists && (await listUids(session, now.uidNext)).size > 0)
+      throw unavailable("busy", "The server counts no mail in the folder, and yet lists some.");
+    return { listing: new Map(), vanished: "others" };
+  }
+  if (relist) return { listing: await listFlags(session, 1, now.uidNext), vanished: "others" };
   // Everything is still to be fetched, and the flags will come with it.
-  if (last?.uidValidity !== now.uidValidity) return { listing: await listUids(session, now), vanished: "others" };
+  if (last?.uidValidity !== now.uidValidity)
+    return { listing: await listUids(session, now.uidNext), vanished: "others" };
   if (last.since === now.since && last.uidNext !== null && now.uidNext !== null) {
     if (last.modseq !== null && now.modseq !== null && BigInt(now.modseq) >= BigInt(last.modseq))
       return changedSince(session, last, now, last.modseq);
-    const listing = depth === "new" ? await listFlags(session, now, `${last.uidNext}:*`) : null;
+    const listing = depth === "new" ? await listFlags(session, last.uidNext, now.uidNext) : null;
     if (listing && isOnlyGrowth(last, now, listing)) return { listing, vanished: [] };
   }
-  return { listing: await listFlags(session, now, "1:*"), vanished: "others" };
+  return { listing: await listFlags(session, 1, now.uidNext), vanished: "others" };
 }
 
 /** RFC 7162: CONDSTORE gives the changed flags, and QRESYNC adds the expunged UIDs. */
@@ -80,19 +105,22 @@ async function changedSince(session: Session, last: Cursor, now: Cursor, modseq:
   const vanished: number[] = [];
   const noteVanished = ({ uid }: ExpungeEvent): void => void (uid !== undefined && vanished.push(uid));
   session.client.on("expunge", noteVanished);
-  const listing = await listFlags(session, now, "1:*", BigInt(modseq)).finally(() =>
+  const listing = await listFlags(session, 1, now.uidNext, BigInt(modseq)).finally(() =>
     session.client.off("expunge", noteVanished),
   );
-  // VANISHED is believed only where it accounts for the count. Otherwise the UIDs are listed.
+  // iCloud has reported mail as vanished that was still there, so VANISHED must account for the count.
   const isOld = (uid: number): boolean => uid < (last.uidNext ?? 0);
   const added = [...listing.keys()].filter((uid) => !isOld(uid)).length;
   const gone = new Set(vanished);
+  const goneOld = [...gone].filter(isOld).length;
+  // Cyrus leaves out UIDs above the highest that it still has, and a copy that we made may be one of them.
+  const coversNew = added + gone.size - goneOld === (now.uidNext ?? 0) - (last.uidNext ?? 0);
   const addsUp = session.client.enabled.has("QRESYNC")
-    ? last.exists + added - [...gone].filter(isOld).length === now.exists
+    ? coversNew && last.exists + added - goneOld === now.exists
     : isOnlyGrowth(last, now, listing);
   if (addsUp) return { listing, vanished: [...gone] };
-  const all = await listUids(session, now);
-  for (const [uid, flags] of listing) if (all.has(uid)) all.set(uid, flags);
+  const all = await listUids(session, now.uidNext);
+  for (const [uid, marks] of listing) if (all.has(uid)) all.set(uid, marks);
   return { listing: all, vanished: "others" };
 }
 
@@ -100,22 +128,4 @@ async function changedSince(session: Session, last: Cursor, now: Cursor, modseq:
 function isOnlyGrowth(last: Cursor, now: Cursor, listing: Listing): boolean {
   const added = [...listing.keys()].filter((uid) => uid >= (last.uidNext ?? 0)).length;
   return added === (now.uidNext ?? 0) - (last.uidNext ?? 0) && last.exists + added === now.exists;
-}
-
-const MARKED_DELETED: ReadonlySet<string> = new Set(["\\Deleted"]);
-
-async function listUids(session: Session, now: Cursor): Promise<Listing> {
-  const listing: Listing = new Map();
-  for (const uid of await session.search({ all: true })) if (uid < (now.uidNext ?? Infinity)) listing.set(uid, null);
-  for (const uid of await session.search({ deleted: true })) if (listing.has(uid)) listing.set(uid, MARKED_DELETED);
-  return listing;
-}
-
-async function listFlags({ client }: Session, now: Cursor, range: string, changedSince?: bigint): Promise<Listing> {
-  const listing: Listing = new Map();
-  for await (const { uid, flags } of client.fetch(range, { uid: true, flags: true }, { uid: true, changedSince })) {
-    // An unsolicited FETCH about another client's change may come without a UID.
-    if (flags && uid < (now.uidNext ?? Infinity)) listing.set(uid, flags);
-  }
-  return listing;
 }

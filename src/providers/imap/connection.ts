@@ -1,10 +1,12 @@
-import { ImapFlow, type ImapFlowError, type Logger, type MailboxObject, type SearchObject } from "imapflow";
+import type { ImapFlow, ImapFlowError, Logger, MailboxObject, SearchObject } from "imapflow";
 import { MAX_MESSAGE_BYTES } from "../../model/limits.ts";
 import type { ImapConfig, Server } from "../../model/provider-config.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Login, WithLogin } from "../provider.ts";
 import { tlsOptions } from "../tls-options.ts";
-import { collectionChanged, imapError } from "./errors.ts";
+import { Client } from "./client.ts";
+import { collectionChanged, imapError, refusal } from "./errors.ts";
+import { uidSets } from "./uids.ts";
 
 const CONNECT_MS = 15_000;
 /** A silent server fails the command under way; an unused connection is simply dropped. */
@@ -12,12 +14,16 @@ const SILENCE_MS = 90_000;
 const PROBE_MS = 10_000;
 /** After this long unused, a connection may have died unnoticed behind a NAT or in a sleeping laptop. */
 const TRUSTED_IDLE_MS = 10_000;
+/** Enough for the UIDs of a folder of five million messages, which come on one line. */
+const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
 /** One signed-in connection, lent to one caller at a time. */
 export class Session {
-  readonly client: ImapFlow;
+  readonly client: Client;
   /** Gmail and Microsoft end a session when its token expires, even in the middle of a command. */
   readonly renewAt: number;
+  /** How many of the server's lines could not be parsed. imapflow drops them and goes on. */
+  garbledLines = 0;
   #lastError: ImapFlowError | undefined;
 
   constructor(imap: Server, login: Login) {
@@ -27,10 +33,12 @@ export class Session {
       warn: (entry: { err?: ImapFlowError }): void => {
         this.#lastError = entry.err ?? this.#lastError;
       },
-      error: (): void => {},
+      error: (entry: { src?: string }): void => {
+        if (entry.src === "s") this.garbledLines += 1;
+      },
       fatal: (): void => {},
     };
-    this.client = new ImapFlow({
+    this.client = new Client({
       host: imap.host,
       port: imap.port,
       secure: imap.security === "tls",
@@ -50,21 +58,45 @@ export class Session {
       greetingTimeout: CONNECT_MS,
       socketTimeout: SILENCE_MS,
       maxLiteralSize: MAX_MESSAGE_BYTES,
+      maxLineLength: MAX_LINE_BYTES,
+      maxResponseSize: MAX_MESSAGE_BYTES + MAX_LINE_BYTES,
     });
     // Whoever uses the connection learns of its end from their own command.
     this.client.on("error", () => {});
   }
 
-  has(capability: "MOVE" | "UIDPLUS" | "IDLE"): boolean {
-    // RFC 9051 appendix E: IMAP4rev2 includes all three.
+  async connect(): Promise<void> {
+    const { client } = this;
+    await client.connect();
+    if (client.capabilities.has("UIDONLY") && this.messageLimit < Infinity) await client.enableUidOnly();
+    // 163 and 126 answer SELECT with "Unsafe Login" until they have had ID, which imapflow sends before the login.
+    if (/coremail/i.test(`${client.greeting} ${client.serverInfo?.name}`)) await client.sendId();
+  }
+
+  has(capability: "MOVE" | "UIDPLUS"): boolean {
+    // RFC 9051 appendix E: IMAP4rev2 includes both.
     return this.client.capabilities.has(capability) || this.client.enabled.has("IMAP4REV2");
+  }
+
+  /** The most messages that one command may name (RFC 9738). Past it, Yahoo answers OK and does only a part. */
+  get messageLimit(): number {
+    const limits = [...this.client.capabilities.keys()].map((name) => /^(?:MESSAGE|SAVE)LIMIT=(\d+)$/.exec(name)?.[1]);
+    return Math.min(...limits.map((limit) => Number(limit) || Infinity));
+  }
+
+  /** The UIDs as sequence sets, each of which this server takes in one command. */
+  uidSets(uids: Iterable<number>): string[] {
+    return uidSets(uids, this.messageLimit);
   }
 
   /** Turns imapflow's `false` back into the error behind it. */
   async succeed<Result>(command: (client: ImapFlow) => Promise<Result | false | undefined>): Promise<Result> {
     this.#lastError = undefined;
     const result = await command(this.client);
-    if (result === false || result === undefined) throw this.#lastError ?? new Error("The connection is not usable.");
+    const error = this.#lastError as ImapFlowError | undefined;
+    if (result === false || result === undefined) throw error ?? new Error("The connection is not usable.");
+    // Exchange says this with NO, also to a COPY that copied nothing, and imapflow passes it on as success.
+    if (error?.responseText?.includes("requested messages no longer exist")) throw collectionChanged();
     return result;
   }
 
@@ -74,11 +106,17 @@ export class Session {
 
   /** Always asks the server anew. The answer is a copy, since imapflow keeps changing its own. */
   async open(path: string, access: "read" | "write"): Promise<MailboxObject> {
-    try {
-      return { ...(await this.succeed((client) => client.mailboxOpen(path, { readOnly: access === "read" }))) };
-    } catch (error) {
-      throw (error as ImapFlowError).mailboxMissing ? collectionChanged() : error;
-    }
+    const folder = await this.succeed((client) => client.mailboxOpen(path, { readOnly: access === "read" })).catch(
+      (error: ImapFlowError) => {
+        if (error.mailboxMissing) throw collectionChanged();
+        // imapflow has seen that it is still listed, so looking again would find nothing new.
+        throw error.serverResponseCode === "NONEXISTENT" ? refusal(error) : error;
+      },
+    );
+    // Both are required (RFC 9051 6.3.2). Without them every known message would seem gone.
+    if (folder.uidValidity === undefined || folder.exists === undefined)
+      throw unavailable("busy", "The server opened the folder without saying what it holds.");
+    return { ...folder };
   }
 
   /** CLOSE would expunge what other clients have only marked, unless the folder is read-only (RFC 3501 6.4.2). */
@@ -116,7 +154,7 @@ export class Connection {
       try {
         return await work(await this.#liveSession());
       } catch (error) {
-        throw imapError(error as ImapFlowError, this.#config.imap);
+        throw imapError(this.#withGoodbye(error as ImapFlowError), this.#config.imap);
       } finally {
         this.#lastUsedAt = Date.now();
       }
@@ -138,6 +176,12 @@ export class Connection {
     return this.#withLogin(this.#config.auth, (login) => this.#connect(login));
   }
 
+  /** imapflow puts the text of a BYE on only some of the errors that follow from it. */
+  #withGoodbye(error: ImapFlowError): ImapFlowError {
+    error.reason ??= this.#session?.client.byeReason;
+    return error;
+  }
+
   #requireOpen(): void {
     if (this.#closed) throw unavailable("disconnected", "The connection to the server was closed.");
   }
@@ -146,9 +190,9 @@ export class Connection {
     this.#requireOpen();
     const session = new Session(this.#config.imap, login);
     this.#session = session;
-    await session.client.connect().catch((error: ImapFlowError) => {
+    await session.connect().catch((error: ImapFlowError) => {
       session.client.close();
-      throw imapError(error, this.#config.imap, "password" in login ? "password" : "token");
+      throw imapError(this.#withGoodbye(error), this.#config.imap, "password" in login ? "password" : "token");
     });
     return session;
   }

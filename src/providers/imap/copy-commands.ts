@@ -6,7 +6,7 @@ import type { CopyAddress, MessagePlan, Outcome, RemoteCopy, Survey } from "../.
 import type { Session } from "./connection.ts";
 import { imapError } from "./errors.ts";
 import { surveyedUidValidity } from "./survey.ts";
-import { uidOf, uidSets } from "./uids.ts";
+import { uidOf } from "./uids.ts";
 
 /** One copy of one message that a step is about. */
 export type Item = { readonly plan: MessagePlan; readonly copy: RemoteCopy };
@@ -59,6 +59,7 @@ export class CopyCommands {
     try {
       await work();
     } catch (thrown) {
+      if (!this.#session.client.usable) throw thrown;
       const error = imapError(thrown as ImapFlowError, this.#server);
       if (!hasCode(error, "conflict") && !hasCode(error, "provider_error")) throw error;
       for (const { plan } of items) {
@@ -76,12 +77,17 @@ export class CopyCommands {
   /** A server answers OK for a UID that is gone (RFC 9051 6.4.9), so only a search shows that it is there. */
   async requirePresent({ items }: OpenFolder): Promise<void> {
     const present = new Set<number>();
-    for (const uid of uidSets(items.keys()))
+    for (const uid of this.#session.uidSets(items.keys()))
       for (const found of await this.#session.search({ uid, deleted: false })) present.add(found);
     for (const [uid, item] of items) if (!present.has(uid)) this.markStale(item);
   }
 
-  markStale({ plan }: Item): void {
+  refuse({ plan }: Item, message: string): void {
+    const error = { code: "provider_error", message } as const;
+    if (!this.#stopped.has(plan)) this.#stopped.set(plan, { messageId: plan.messageId, kind: "refused", error });
+  }
+
+  markStale({ plan }: Pick<Item, "plan">): void {
     this.#stopped.set(plan, { messageId: plan.messageId, kind: "stale" });
   }
 

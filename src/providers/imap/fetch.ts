@@ -9,28 +9,32 @@ import type { Fetched } from "../provider.ts";
 import type { Session } from "./connection.ts";
 import { collectionChanged } from "./errors.ts";
 import { isDeleted, keywordsOf } from "./flags.ts";
-import { remoteIdOf, uidOf, uidSets } from "./uids.ts";
+import type { MailboxPathsOf } from "./listing.ts";
+import { fetchRows } from "./rows.ts";
+import { remoteIdOf, uidOf } from "./uids.ts";
 
 /** A text part is indexed up to here. */
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
-const FACTS: FetchQueryObject = { uid: true, flags: true, internalDate: true };
+const FACTS: FetchQueryObject = { flags: true, internalDate: true };
 
 export async function fetchMessages(
   session: Session,
   path: string,
   remoteIds: readonly string[],
   receive: (fetched: Fetched) => Promise<void>,
+  { mailboxPathsOf }: { readonly mailboxPathsOf: MailboxPathsOf },
 ): Promise<void> {
   const { uidValidity } = await session.open(path, "read");
   const uids = remoteIds.map((remoteId) => uidOf(remoteId, uidValidity)).filter((uid) => uid !== null);
   if (uids.length < remoteIds.length) throw collectionChanged();
   const hand = (message: FetchMessageObject, bytes: Uint8Array, skeleton: boolean): Promise<void> => {
-    const { uid, flags = [], emailId, internalDate, size = bytes.length } = message;
+    const { uid, flags = [], labels, emailId, internalDate, size = bytes.length } = message;
     const remoteId = remoteIdOf(uidValidity, uid);
-    if (isDeleted(flags)) return receive({ deletedId: remoteId });
+    const mailboxPaths = labels && mailboxPathsOf(labels);
+    if (isDeleted(flags) || mailboxPaths?.length === 0) return receive({ deletedId: remoteId });
     const receivedAt = internalDate instanceof Date && internalDate.getTime() > 0 ? internalDate.getTime() : null;
     return receive({
-      copy: { remoteId, keywords: keywordsOf(flags), serverId: emailId || null, receivedAt },
+      copy: { remoteId, keywords: keywordsOf(flags), mailboxPaths, serverId: emailId || null, receivedAt },
       bytes,
       skeleton,
       size,
@@ -38,7 +42,7 @@ export async function fetchMessages(
   };
 
   const large = new Set<number>();
-  for (const uid of uidSets(uids))
+  for (const uid of session.uidSets(uids))
     for (const found of await session.search({ uid, larger: WHOLE_MESSAGE_BYTES })) large.add(found);
   const structures = await fetchStructures(session, large);
   // A large message whose structure is beyond the server or imapflow comes whole too.
@@ -53,7 +57,7 @@ type Structures = ReadonlyMap<number, MessageStructureObject>;
 
 async function fetchStructures(session: Session, uids: Iterable<number>): Promise<Structures> {
   const structures = new Map<number, MessageStructureObject>();
-  for await (const { uid, bodyStructure } of fetchUids(session, uids, { uid: true, bodyStructure: true })) {
+  for await (const { uid, bodyStructure } of fetchUids(session, uids, { bodyStructure: true })) {
     if (bodyStructure) structures.set(uid, bodyStructure);
   }
   return structures;
@@ -79,11 +83,11 @@ async function* fetchSkeletons(
 }
 
 async function* fetchUids(
-  { client }: Session,
+  session: Session,
   uids: Iterable<number>,
   query: FetchQueryObject,
 ): AsyncGenerator<FetchMessageObject> {
-  for (const set of uidSets(uids)) yield* client.fetch(set, query, { uid: true });
+  for (const set of session.uidSets(uids)) yield* fetchRows(session, set, query);
 }
 
 function textSections(node: MessageStructureObject): string[] {
@@ -139,6 +143,6 @@ export async function download(session: Session, { collection, remoteId }: CopyA
     );
   }
   let source: Uint8Array | null = null;
-  for await (const message of fetchUids(session, [uid], { uid: true, source: true })) source = message.source || source;
+  for await (const message of fetchUids(session, [uid], { source: true })) source = message.source || source;
   return source;
 }

@@ -6,6 +6,12 @@ import { changes } from "./changes.ts";
 import { Connection, type Session } from "./connection.ts";
 import { CopyCommands } from "./copy-commands.ts";
 import { download, fetchMessages } from "./fetch.ts";
+import { listFolders } from "./folders.ts";
+import { appendLabelled } from "./gmail/append.ts";
+import { allMailChanges } from "./gmail/changes.ts";
+import type { Push } from "./gmail/labels.ts";
+import { isGmail, type Layout, mailboxPathsIn, surveyGmail } from "./gmail/layout.ts";
+import { changeLabels } from "./gmail/relocate.ts";
 import { changeKeywords } from "./keywords.ts";
 import { createFolder, deleteFolder, renameFolder } from "./mailboxes.ts";
 import { changeFolders } from "./relocate.ts";
@@ -14,7 +20,8 @@ import { survey } from "./survey.ts";
 import { watchInbox } from "./watch.ts";
 
 /** At most four connections, each opened when first needed. */
-export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: ProviderSetup): Provider {
+export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider {
+  const { since, excludeFolders, knownMailboxes, probeMs, withLogin } = setup;
   const lanes = {
     main: new Connection(config, withLogin),
     backfill: new Connection(config, withLogin),
@@ -23,30 +30,58 @@ export function imapProvider(config: ImapConfig, { since, probeMs, withLogin }: 
   };
   const smtp = config.smtp && new Smtp(config.smtp, config.smtp.auth ?? config.auth, withLogin);
   let surveyed: Survey | undefined;
+  let gmail: Layout | undefined;
   const push = <Plan extends MessagePlan>(
     plans: readonly Plan[],
     steps: (session: Session, commands: CopyCommands, plans: readonly Plan[]) => Promise<void>,
+    gmailSteps?: (push: Push, plans: readonly Plan[]) => Promise<void>,
   ): Promise<Outcome[]> =>
     lanes.main.use(async (session) => {
       const commands = new CopyCommands(session, config.imap, surveyed, plans);
-      await steps(session, commands, plans);
+      if (gmail && gmailSteps) await gmailSteps({ session, commands, layout: gmail }, plans);
+      else await steps(session, commands, plans);
       return commands.outcomes();
     });
 
   return {
     ready: (lane) => lanes[lane].use(async () => {}),
-    watch: (listener) => watchInbox(lanes.watch, probeMs, listener),
-    survey: async () => {
-      surveyed = await lanes.main.use(survey);
-      return surveyed;
-    },
-    changes: (path, cursor, depth) => lanes.main.use((session) => changes(session, path, cursor, depth, since)),
+    watch: (listener) =>
+      watchInbox(lanes.watch, probeMs, {
+        ...listener,
+        onChange: (path, depth) => listener.onChange(gmail?.allMail ?? path, depth),
+      }),
+    survey: () =>
+      lanes.main.use(async (session) => {
+        const knownPaths = (surveyed?.mailboxes ?? knownMailboxes).flatMap(({ path, holdsMail }) =>
+          holdsMail ? path : [],
+        );
+        const folders = await listFolders(session, knownPaths);
+        const found = isGmail(session) ? surveyGmail(session, folders, excludeFolders) : null;
+        gmail = found?.layout;
+        surveyed = found?.survey ?? survey(session, folders);
+        return surveyed;
+      }),
+    changes: (path, cursor, depth) =>
+      lanes.main.use((session) =>
+        path === gmail?.allMail
+          ? allMailChanges(session, gmail, cursor, depth, since)
+          : changes(session, path, cursor, depth, { since }),
+      ),
     fetch: (path, remoteIds, lane, receive) =>
-      lanes[lane].use((session) => fetchMessages(session, path, remoteIds, receive)),
+      lanes[lane].use((session) =>
+        fetchMessages(session, path, remoteIds, receive, {
+          mailboxPathsOf: (labels) => gmail && mailboxPathsIn(gmail, path, labels),
+        }),
+      ),
     download: (copy) => lanes.downloads.use((session) => download(session, copy)),
     changeKeywords: (plans) => push(plans, changeKeywords),
-    changeMailboxes: (plans) => push(plans, changeFolders),
-    append: (plans, load) => push(plans, (session, commands) => appendMessages(session, commands, plans, load)),
+    changeMailboxes: (plans) => push(plans, changeFolders, changeLabels),
+    append: (plans, load) =>
+      push(
+        plans,
+        (session, commands) => appendMessages(session, commands, plans, load),
+        (labelled) => appendLabelled(labelled, plans, load),
+      ),
     ...(smtp && { submit: smtp.submit, verifySending: () => smtp.verify() }),
     createMailbox: (name, parentPath) => lanes.main.use((session) => createFolder(session, name, parentPath)),
     renameMailbox: (path, name, parentPath) =>

@@ -3,7 +3,7 @@ import type { MessagePlan } from "../../model/remote.ts";
 import type { Session } from "./connection.ts";
 import { type CopyCommands, type Item, itemsOf, type OpenFolder } from "./copy-commands.ts";
 import { requireStorable, storeFlags } from "./store-flags.ts";
-import { remoteIdOf, uidSets } from "./uids.ts";
+import { remoteIdOf } from "./uids.ts";
 
 type Transfer = Item & { readonly destination: string; readonly moves: boolean };
 
@@ -58,13 +58,7 @@ async function transfer(
   destination: string,
   moves: boolean,
 ): Promise<void> {
-  const newIds = new Map<number, string>();
-  for (const set of uidSets(items.keys())) {
-    const { uidValidity, uidMap } = await session.succeed((client) =>
-      client[moves ? "messageMove" : "messageCopy"](set, destination, { uid: true }),
-    );
-    for (const [from, to] of uidMap ?? []) if (uidValidity !== undefined) newIds.set(from, remoteIdOf(uidValidity, to));
-  }
+  const newIds = await transferUids(session, items.keys(), destination, moves);
   for (const [uid, item] of items) {
     const remoteId = newIds.get(uid);
     if (remoteId !== undefined)
@@ -76,10 +70,27 @@ async function transfer(
   }
 }
 
+/** Copies or moves from the open folder. Gives the new remote id for each UID that the server names. */
+export async function transferUids(
+  session: Session,
+  uids: Iterable<number>,
+  destination: string,
+  moves: boolean,
+): Promise<Map<number, string>> {
+  const newIds = new Map<number, string>();
+  for (const set of session.uidSets(uids)) {
+    const { uidValidity, uidMap } = await session.succeed((client) =>
+      client[moves ? "messageMove" : "messageCopy"](set, destination, { uid: true }),
+    );
+    for (const [from, to] of uidMap ?? []) if (uidValidity !== undefined) newIds.set(from, remoteIdOf(uidValidity, to));
+  }
+  return newIds;
+}
+
 /** A bare EXPUNGE would also take what other clients have only marked, so without UIDPLUS the mark is all. */
-async function remove(session: Session, folder: OpenFolder): Promise<void> {
+export async function remove(session: Session, folder: OpenFolder): Promise<void> {
   requireStorable(folder, DELETED);
   if (!session.has("UIDPLUS")) return storeFlags(session, folder, DELETED, []);
-  for (const set of uidSets(folder.items.keys()))
+  for (const set of session.uidSets(folder.items.keys()))
     await session.succeed((client) => client.messageDelete(set, { uid: true }));
 }

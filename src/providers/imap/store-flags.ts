@@ -1,7 +1,6 @@
 import { ApiError } from "../../model/errors.ts";
 import type { Session } from "./connection.ts";
 import type { OpenFolder } from "./copy-commands.ts";
-import { uidSets } from "./uids.ts";
 
 /** A server may answer OK and keep nothing (RFC 9051 7.1, PERMANENTFLAGS), so that is checked beforehand. */
 export function requireStorable({ mailbox }: OpenFolder, flags: readonly string[]): void {
@@ -21,7 +20,7 @@ export async function storeFlags(
   remove: string[],
 ): Promise<void> {
   const options = { uid: true, silent: true };
-  for (const set of uidSets(items.keys())) {
+  for (const set of session.uidSets(items.keys())) {
     if (add.length > 0) await session.succeed((client) => client.messageFlagsAdd(set, add, options));
     if (remove.length > 0) await session.succeed((client) => client.messageFlagsRemove(set, remove, options));
   }

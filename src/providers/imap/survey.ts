@@ -2,8 +2,8 @@ import type { ListResponse } from "imapflow";
 import { groupBy } from "../../model/collections.ts";
 import type { MailboxRole } from "../../model/mailbox.ts";
 import type { RemoteCollection, RemoteMailbox, Survey } from "../../model/remote.ts";
-import { unavailable } from "../connection-errors.ts";
 import type { Session } from "./connection.ts";
+import { hasAttribute, holdsMail } from "./folders.ts";
 
 /** imapflow gives these from SPECIAL-USE (RFC 6154) or, without it, from the folder's name in many languages. */
 const ROLES: Readonly<Record<string, MailboxRole>> = {
@@ -18,28 +18,43 @@ const ROLES: Readonly<Record<string, MailboxRole>> = {
 /** Below this a UIDVALIDITY is a counter or a constant, as on Exchange, and a new folder may repeat an old one's. */
 const LOWEST_CLOCK_UIDVALIDITY = 500_000_000n;
 
-export async function survey(session: Session): Promise<Survey> {
-  // STATUS must not be relied on for the selected folder (RFC 3501 6.3.10).
-  await session.leaveFolder();
-  const statusQuery = { messages: true, uidNext: true, uidValidity: true, unseen: true, highestModseq: true };
-  const listed = await session.succeed((client) => client.list({ statusQuery }));
-  const folders = [...new Map(listed.map((folder) => [folder.path, folder])).values()];
-  // Every account has one (RFC 3501 5.1), so this is a server fault and not a deletion.
-  if (!folders.some(({ path }) => path === "INBOX"))
-    throw unavailable("listing", "The server's list of folders has no inbox.");
-  const { prefix = "", delimiter = null } = session.client.namespace ?? {};
+/** RFC 6154: these only show mail that is stored in other folders. Proton Bridge refuses to take any out of them. */
+const VIRTUAL = ["\\All", "\\Flagged", "\\Important"];
+
+/** Known to put a copy of submitted mail in Sent: Microsoft, Yahoo and Proton Bridge. */
+const FILES_SENT_COPY = /Microsoft Exchange|Y!IMAP|Proton ?Mail Bridge/i;
+
+export function survey(
+  { client }: Session,
+  listed: readonly ListResponse[],
+  lowestIdentity: bigint = LOWEST_CLOCK_UIDVALIDITY,
+): Survey {
+  const folders = listed.filter((folder) => !hasAttribute(folder, ...VIRTUAL));
+  const { prefix = "", delimiter = null } = client.namespace ?? {};
   return {
-    traits: { labels: false, separator: delimiter ?? folders[0]?.delimiter ?? null },
-    mailboxes: mailboxTree(folders, prefix),
+    traits: {
+      labels: false,
+      separator: delimiter ?? folders[0]?.delimiter ?? null,
+      filesSentCopy: FILES_SENT_COPY.test(`${client.greeting} ${client.serverInfo?.name}`),
+    },
+    mailboxes: mailboxTree(folders, prefix, lowestIdentity),
     collections: folders.filter(holdsMail).map(collectionOf),
   };
 }
 
-function holdsMail({ flags }: ListResponse): boolean {
-  return ![...flags].some((flag) => flag.toLowerCase() === "\\noselect");
+/** Exchange and iCloud mark folders without advertising SPECIAL-USE, and then imapflow goes by names alone. */
+function rolesByPath(folders: readonly ListResponse[]): Map<string, MailboxRole> {
+  const roles = new Map<string, MailboxRole>();
+  for (const [use, role] of Object.entries(ROLES)) {
+    const marked = folders.filter((folder) => hasAttribute(folder, use));
+    const guessed = folders.find(({ specialUse }) => specialUse === use);
+    const folder = marked.find((candidate) => candidate === guessed) ?? marked[0] ?? guessed;
+    if (folder && !roles.has(folder.path)) roles.set(folder.path, role);
+  }
+  return roles;
 }
 
-function collectionOf({ path, status }: ListResponse): RemoteCollection {
+export function collectionOf({ path, status }: ListResponse): RemoteCollection {
   if (!status || status.uidNext === undefined) return { path, version: null, versionCoversKeywords: false };
   const { uidValidity, uidNext, messages, unseen, highestModseq } = status;
   return {
@@ -55,9 +70,10 @@ export function surveyedUidValidity(surveyed: Survey | undefined, path: string):
 }
 
 /** A namespace prefix such as `INBOX.` is the server's spelling, and no level of the tree. */
-function mailboxTree(folders: readonly ListResponse[], prefix: string): RemoteMailbox[] {
+function mailboxTree(folders: readonly ListResponse[], prefix: string, lowestIdentity: bigint): RemoteMailbox[] {
   const byPath = new Map(folders.map((folder) => [folder.path, folder]));
   const byValidity = groupBy(folders, ({ status }) => (status ? status.uidValidity : undefined));
+  const roles = rolesByPath(folders);
   const tree = new Map<string, RemoteMailbox>();
   const add = (path: string, delimiter: string): void => {
     if (tree.has(path)) return;
@@ -70,14 +86,14 @@ function mailboxTree(folders: readonly ListResponse[], prefix: string): RemoteMa
     const identifies =
       path !== "INBOX" &&
       validity !== undefined &&
-      validity >= LOWEST_CLOCK_UIDVALIDITY &&
+      validity >= lowestIdentity &&
       byValidity.get(validity)?.length === 1;
     tree.set(path, {
       path,
       identity: identifies ? String(validity) : null,
       name: path.slice(cut + 1),
       parentPath,
-      role: ROLES[folder?.specialUse ?? ""] ?? null,
+      role: roles.get(path) ?? null,
       holdsMail: folder !== undefined && holdsMail(folder),
     });
   };

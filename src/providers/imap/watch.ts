@@ -6,17 +6,16 @@ import type { Connection, Session } from "./connection.ts";
 /** Under the connection's own limit on silence, and far under the 29 minutes of RFC 2177. */
 const LONGEST_IDLE_MS = 60_000;
 
-/** IDLE on the inbox. A server without it is left to polling. */
+/** IDLE on the inbox. Without IDLE the probes bring the news, and the connection's end still shows at once. */
 export async function watchInbox(
   connection: Connection,
   probeMs: () => Promise<number>,
   listener: WatchListener,
 ): Promise<void> {
   const session = await connection.use(async (opened) => {
-    if (opened.has("IDLE")) await opened.open("INBOX", "read");
+    await opened.open("INBOX", "read");
     return opened;
   });
-  if (!session.has("IDLE")) return connection.close();
   const { client } = session;
   const closed = new AbortController();
   client.on("exists", () => listener.onChange("INBOX", "new"));

@@ -22,6 +22,7 @@ import { requireActionOf } from "../outbox/authorize.ts";
 import { openMailbox } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
 import { acceptCommand, addTarget, type Sender } from "./accept.ts";
+import { gmailRules } from "./gmail-effect.ts";
 import { selectMessageIds } from "./selection.ts";
 
 export function acceptMessageCommand(
@@ -35,6 +36,7 @@ export function acceptMessageCommand(
   const take = (account: AccountRow, { position }: { position: number }): string | null => {
     checkCommand(tx.db, grant, accountId, command);
     const fromMailboxId = "fromMailboxId" in command ? command.fromMailboxId : undefined;
+    const gmail = account.traits.gmailLabels ? gmailRules(tx.db, accountId) : null;
     const leaving = command.kind === "keywords" ? null : idsBeingSent(tx.db, accountId);
     for (const id of selectMessageIds(tx.db, grant, accountId, selection, fromMailboxId)) {
       if (leaving?.has(id)) {
@@ -45,8 +47,9 @@ export function acceptMessageCommand(
       // Read only now: a sibling's change has moved the conversation's token on.
       const record = getMessage(tx.db, id);
       if (!record) continue;
-      const effect = effectOf(command, record);
-      checkTarget(account, command, record);
+      const isUndo = command.kind === "move" && gmail?.isArchived(record, fromMailboxId ?? "");
+      if (!isUndo) checkTarget(account, command, record);
+      const effect = gmail?.effectOn(record, effectOf(command, record)) ?? effectOf(command, record);
       authorizeEffect(tx, grant, record, effect);
       addTarget(tx, position, record, effect);
     }

@@ -97,10 +97,13 @@ function recordCollections(
   const relisted = new Set(collectionsOf(tx.db, account.id).map(({ mailboxId }) => mailboxId));
   for (const { path } of survey.collections) {
     const { mailboxId, excluded, known } = mailboxAt(path);
-    if (excluded) continue;
+    // Gmail's archive has the path of All Mail, which holds the other mailboxes' mail too.
+    if (excluded && !(survey.traits.gmailLabels && tx.mailbox(mailboxId ?? "")?.base?.role === "archive")) continue;
     const row = unmatched.get(mailboxId ?? path);
     unmatched.delete(mailboxId ?? path);
-    const isOldMail = (known || account.syncedAt === null) && !relisted.has(mailboxId);
+    // When Gmail's All Mail is hidden or shown again, the same mail comes in other collections.
+    const isRegrouped = account.traits.labels !== survey.traits.labels;
+    const isOldMail = ((known && !isRegrouped) || account.syncedAt === null) && !relisted.has(mailboxId);
     if (!row) insertCollection(tx.db, account.id, path, mailboxId, isOldMail);
     else if (row.path !== path) setCollectionPath(tx.db, row.id, path);
   }

@@ -8,6 +8,12 @@ import { expect } from "vitest";
  */
 export class Model {
   #messages = new Map();
+  #exclusive;
+
+  /** A message that enters the folder `exclusive` leaves all others, and one that enters another leaves that one. */
+  constructor(exclusive) {
+    this.#exclusive = exclusive;
+  }
 
   add(subject, by, folder) {
     this.#messages.set(subject, { folders: [folder], keywords: [], by, raced: false, removed: false });
@@ -21,6 +27,10 @@ export class Model {
   note(subject, by, change) {
     const message = this.#messages.get(subject);
     const next = { ...message, ...change(message) };
+    if (unique(next.folders).length > 1 && next.folders.includes(this.#exclusive)) {
+      const wasThere = message.folders.includes(this.#exclusive);
+      next.folders = next.folders.filter((folder) => (folder === this.#exclusive) !== wasThere);
+    }
     const raced = message.raced || (message.by !== null && message.by !== by);
     this.#messages.set(subject, { ...next, folders: unique(next.folders), keywords: unique(next.keywords), by, raced });
   }

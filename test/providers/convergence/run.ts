@@ -12,7 +12,7 @@ import { FIRST_MESSAGES, FOLDERS } from "./steps.ts";
 export async function runSequence(daemon, lab, steps) {
   const { api } = daemon;
   const { newAccount, server, network } = await lab.newUser();
-  const model = new Model();
+  const model = new Model(lab.exclusiveTrash ? FOLDERS.indexOf("trash") : null);
   let made = 0;
   const newMail = (replyTo) => {
     const subject = `mail ${made++}`;

@@ -1,0 +1,133 @@
+import { describe, expect, test } from "vitest";
+import { PLAIN_IMAP4REV1 } from "../lab/dovecot.ts";
+import { mail } from "../lab/mail.ts";
+import { imapScenes } from "../support/imap-scene.ts";
+
+const subjects = async (account) => (await account.messages()).map(({ subject }) => subject).sort();
+
+/** A dialect whose responses go through `fault.rewrite`, which a test sets and clears as it goes. */
+function faulty(rewrite = null) {
+  const fault = { rewrite, dialect: () => ({ response: (text) => fault.rewrite?.(text) ?? text }) };
+  return fault;
+}
+const replacing = (pattern, replacement) => (text) => text.replace(pattern, replacement);
+
+describe("a server that answers nonsense", () => {
+  const scene = imapScenes({ capabilities: ["IMAP4rev1", "ENABLE", "UIDPLUS", "CONDSTORE"] });
+
+  test.each([
+    ["a folder's line that cannot be parsed", replacing(/^\* LIST .* Work$/, '* LIST (\\Has "/" "Work')],
+    ["a folder without its UIDVALIDITY", replacing(/^\* OK \[UIDVALIDITY.*/, "* OK Fine")],
+    ["a folder without its count", replacing(/^\* (\d+ EXISTS|SEARCH.*)/, "* OK Fine")],
+    ["a count of nothing", replacing(/^\* \d+ EXISTS/, "* 0 EXISTS")],
+    ["words in place of UIDs", replacing(/^\* SEARCH.*/, "* SEARCH one NIL -4")],
+    ["flags that cannot be parsed", replacing(/^\* \d+ FETCH .*/, "* 1 FETCH (UID 1 FLAGS (")],
+    ["an unknown status", replacing(/^(\w+) OK (Fetch|Search)/, "$1 MAYBE $2")],
+    ["a literal of 100 GB", replacing(/^\* \d+ FETCH .*/, "* 1 FETCH (BODY[] {100000000000}")],
+    ["noise before each response", (text) => `\xff\x00 <html>\r\n* 99999999999 EXPUNGE\r\n${text}`],
+  ])("%s destroys nothing, and hides no change once it is over", async (_, rewrite) => {
+    const fault = faulty();
+    const { api, account, other } = await scene({ Work: ["one", "two", "three"] }, fault);
+    const [before, work] = [await account.message("one"), await account.mailbox("Work")];
+    const stream = await api.stream({ accountId: account.id, topic: "message.changed,mailbox.changed" });
+    fault.rewrite = rewrite;
+    await other.addFlags("Work", "one", ["\\Flagged"]);
+    await other.expunge("Work", "three");
+    expect([200, 502, 503]).toContain((await api.request("POST", `${account.path}/sync`)).status);
+    fault.rewrite = null;
+    await expect.poll(async () => (await api.request("POST", `${account.path}/sync`)).status).toBe(200);
+    expect(await subjects(account)).toEqual(["one", "two"]);
+    expect(await account.message("one")).toMatchObject({
+      id: before.id,
+      keywords: ["$flagged"],
+      mailboxIds: [work.id],
+    });
+    await expect
+      .poll(() => stream.events().filter(({ payload }) => payload.after === null))
+      .toMatchObject([{ payload: { before: { subject: "three" } } }]);
+    stream.close();
+  });
+
+  test("a folder that one listing leaves out keeps its id and its mail", async () => {
+    const fault = faulty();
+    const { account } = await scene({ Work: ["one"] }, fault);
+    const before = await account.mailbox("Work");
+    fault.rewrite = (text) => {
+      if (!/^\* LIST .* Work$/.test(text)) return text;
+      fault.rewrite = null;
+      return "* OK Fine";
+    };
+    await account.sync();
+    expect([fault.rewrite, await account.mailbox("Work")]).toEqual([null, before]);
+  });
+
+  test("an empty answer to the search by date deletes nothing", async () => {
+    const { account, other, network } = await scene({ Work: ["one"] }, { fields: { sync: { since: "2020-01-01" } } });
+    await other.addFlags("Work", "one", ["\\Flagged"]);
+    const answered = network.answer(/UID SEARCH (SINCE|BEFORE)/, "OK Nothing");
+    await account.sync();
+    await answered;
+    expect(await subjects(account)).toEqual(["one"]);
+  });
+
+  test("a message whose items come in several responses is stored whole", async () => {
+    const fault = faulty(replacing(/^(\* \d+ FETCH \()(UID .*?) (BODY\[\] )/, "$1$2)\r\n$1$3"));
+    const prepare = ({ other }) => other.append("INBOX", mail({ subject: "split" }), ["\\Seen"], new Date(1.6e12));
+    const { account } = await scene({}, { ...fault, prepare });
+    expect(await account.messages()).toMatchObject([
+      { subject: "split", keywords: ["$seen"], receivedAt: new Date(1.6e12).toISOString() },
+    ]);
+  });
+
+  test("a folder that is listed and does not exist is reported, and holds up no deletion", async () => {
+    const dialect = () => ({
+      command: async (text, ask) => (/^(EXAMINE|STATUS) Ghost/.test(text) ? ["NO [NONEXISTENT] Unknown"] : ask(text)),
+    });
+    const { account, other } = await scene({ Ghost: [], Work: ["one"] }, { dialect });
+    await other.expunge("Work", "one");
+    expect((await account.sync()).status.error.message).toContain("Ghost");
+    expect(await subjects(account)).toEqual([]);
+  });
+});
+
+describe("folders outside the personal namespace", () => {
+  const scene = imapScenes({ layout: "prefixed", capabilities: ["IMAP4rev1", "NAMESPACE"] });
+
+  test("are left out", async () => {
+    const fault = faulty(replacing(/^\* LIST .* INBOX$/, '$&\r\n* LIST () "." shared.news'));
+    const { account } = await scene({}, fault);
+    expect((await account.mailboxes()).map(({ name }) => name)).not.toContain("news");
+    expect((await account.sync()).status.error).toBeNull();
+  });
+});
+
+describe("a server that throttles or goes away", () => {
+  const scene = imapScenes({ capabilities: PLAIN_IMAP4REV1 });
+
+  test("its going shows without IDLE, and without waiting for a poll", async () => {
+    const { api, account, goOffline } = await scene();
+    await api.patch("/settings", { pollSeconds: 3600 });
+    await account.sync();
+    await goOffline();
+    expect((await account.status()).error.code).toBe("provider_unavailable");
+  });
+
+  test.each([
+    ["NO [LIMIT] UID FETCH Rate limit hit."],
+    ["NO [THROTTLED] Slow down"],
+    ["* BYE [OVERQUOTA] Account exceeded command or bandwidth limits."],
+  ])("%s shows as throttled and blames no message", async (reply) => {
+    let isLimited = false;
+    const dialect = () => ({
+      command: async (text, ask) => (isLimited && text.includes("BODY") ? [reply] : ask(text)),
+    });
+    const { account, other, network } = await scene({}, { dialect });
+    isLimited = true;
+    await other.append("INBOX", mail({ subject: "later" }));
+    network.cut();
+    await account.reach("throttled");
+    isLimited = false;
+    expect((await account.sync()).status).toMatchObject({ state: "idle", error: null });
+    expect(await subjects(account)).toEqual(["later"]);
+  });
+});
