@@ -7,7 +7,7 @@ export type LocatedWord = { readonly word: string; readonly start: number; reado
 // A character with all that can compose with it: marks, Hangul jamo, half-width voicing marks, Kirat Rai vowels.
 // Normalizing is quadratic in a run of marks, hence the bound of 30 (UAX #15 section 13).
 const CLUSTER = /\P{ASCII}[\p{M}\u1160-\u11ff\uff9e\uff9f\u{16d67}\u{16d68}]{0,30}/gu;
-const ASCII_OR_CLUSTER = new RegExp(`[a-zA-Z0-9]+|\\p{ASCII}|${CLUSTER.source}`, "gu");
+const ASCII_WORD_OR_CLUSTER = new RegExp(`[a-zA-Z0-9]+|${CLUSTER.source}`, "gu");
 const NON_ASCII = /[\u0080-\uffff]/;
 /** What words are made of once text is folded and lowercased, as the inside of a character class. */
 export const WORD_CHARACTERS = "a-z0-9\\u0080-\\uffff";
@@ -75,9 +75,13 @@ export function wordsOf(text: string): string[] {
 export function locateWords(text: string): LocatedWord[] {
   const words: LocatedWord[] = [];
   let insideWord = false;
-  for (const { 0: cluster, index: start } of text.matchAll(ASCII_OR_CLUSTER)) {
-    const end = start + cluster.length;
-    const pieces = foldForIndex(cluster).toLowerCase().split(SEPARATORS);
+  let end = 0;
+  for (const { 0: cluster, index: start } of text.matchAll(ASCII_WORD_OR_CLUSTER)) {
+    // What was skipped is ASCII punctuation or space.
+    if (start > end) insideWord = false;
+    end = start + cluster.length;
+    const folded = foldForIndex(cluster).toLowerCase();
+    const pieces = cluster.charCodeAt(0) < 0x80 ? [folded] : folded.split(SEPARATORS);
     for (const [index, piece] of pieces.entries()) {
       if (index > 0) insideWord = false;
       // A dropped accent still belongs to the word before it.

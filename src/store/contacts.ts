@@ -27,13 +27,16 @@ export function changeContact(db: Database, { accountId, address, name, seen, wr
 
 /** Those with a word that starts with each word of `typed`; first the ones whom the user writes to most. */
 export function completeContacts(db: Database, accountId: string | null, typed: string, limit: number): Address[] {
+  const starts = wordsOf(typed).map((word) => ` ${word}`);
+  // The first word is tested apart, since that rules out most rows at a fraction of the cost.
   return db.all(
     `SELECT max(name) AS name, address AS email FROM contacts
-     WHERE account_id = coalesce(?, account_id)
-       AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(words, ' ' || value) = 0)
+     WHERE account_id = coalesce(?, account_id) AND instr(words, ?)
+       AND NOT EXISTS (SELECT 1 FROM json_each(?) WHERE instr(words, value) = 0)
      GROUP BY address ORDER BY sum(written) DESC, sum(seen) DESC, address LIMIT ?`,
     accountId,
-    JSON.stringify(wordsOf(typed)),
+    starts[0] ?? " ",
+    JSON.stringify(starts),
     limit,
   );
 }

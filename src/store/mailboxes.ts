@@ -41,6 +41,23 @@ export function visibleMailboxes(db: Database, accountId: string | null): Mailbo
   return states.map((state) => JSON.parse(state) as MailboxState);
 }
 
+/** The visible ones with this id or role, or whose name may be part of this folded path. Only ASCII is compared here. */
+export function mailboxCandidates(
+  db: Database,
+  accountId: string | null,
+  { id, role, path }: Readonly<Record<"id" | "role" | "path", string>>,
+): MailboxState[] {
+  const states = db.column<string>(
+    `SELECT state FROM mailboxes WHERE account_id = coalesce(?, account_id) AND state IS NOT NULL AND (id = ?
+       OR length(state) <> octet_length(state) OR state ->> 'role' = ? OR instr(?, lower(state ->> 'name')))`,
+    accountId,
+    id,
+    role,
+    path,
+  );
+  return states.map((state) => JSON.parse(state) as MailboxState);
+}
+
 export function insertMailbox(db: Database, id: string, accountId: string): void {
   db.run("INSERT INTO mailboxes (id, account_id) VALUES (?, ?)", id, accountId);
 }

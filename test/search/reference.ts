@@ -17,7 +17,7 @@ const skewedWord = weighted({ alpha: 50, alpine: 10, beta: 30, gamma: 8, delta: 
 const words = (maxLength) => fc.array(skewedWord, { minLength: 1, maxLength });
 const keyword = (percent, name) => sometimes(percent, fc.constant([name]));
 
-/** Skewed, so that a few thousand letters have sets and words on both sides of what the planner calls small. */
+/** Skewed, so that a thousand letters have sets and words on both sides of what the planner calls small. */
 export const anyLetter = fc.record({
   account: weighted({ 0: 9, 1: 1 }).map(Number),
   in: fc.uniqueArray(weighted({ inbox: 30, archive: 50, Work: 10, Tiny: 1, sent: 3, trash: 6, junk: 3 }), {

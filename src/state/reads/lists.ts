@@ -9,7 +9,7 @@ import type { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
 import { visibleMailboxes } from "../../store/mailboxes.ts";
 import { keywordsInUse } from "../../store/message-sets.ts";
-import { countMatches } from "../../store/search/evaluate.ts";
+import { countMatches } from "../../store/search/count.ts";
 import { allOf, UNREAD } from "../../store/search/filter.ts";
 import { openAccount } from "../scope.ts";
 import { openSmartMailbox, smartMailboxStates } from "../smart-mailboxes.ts";

@@ -4,24 +4,23 @@ import { parseQuery } from "../../query/parse.ts";
 import type { QueryNode } from "../../query/syntax.ts";
 import { allAccounts } from "../../store/accounts.ts";
 import type { Database } from "../../store/database.ts";
-import { visibleMailboxes } from "../../store/mailboxes.ts";
+import { getMailbox, mailboxCandidates } from "../../store/mailboxes.ts";
 import { allOf, type Filter } from "../../store/search/filter.ts";
-import { displayPath } from "../mail/mailbox-state.ts";
+import { displayPath, isBin } from "../mail/mailbox-state.ts";
 
 export type ResolvedQuery = {
   readonly syntax: QueryNode;
   readonly filter: Filter;
-  /** The mailboxes that `in:` asks for, or "anywhere". Trash and Junk are searched only if they are among them. */
+  /** The Trash and Junk mailboxes that `in:` asks for, or "anywhere". No others are searched. */
   readonly named: readonly string[] | "anywhere";
 };
 
-const ROLE_ALIASES: Readonly<Record<string, string>> = { spam: "junk", bin: "trash", draft: "drafts" };
+const ROLE_ALIASES = new Map(Object.entries({ spam: "junk", bin: "trash", draft: "drafts" }));
 
 /** Looks up the names in a search, within one account or all. A name that fits nothing matches nothing. */
 export function resolveQuery(db: Database, accountId: string | null, text: string): ResolvedQuery {
   const named: string[] = [];
   let anywhere = false;
-  let mailboxes: Map<string, MailboxState> | undefined;
 
   const resolve = (node: QueryNode, negated: boolean): Filter => {
     switch (node.kind) {
@@ -34,10 +33,9 @@ export function resolveQuery(db: Database, accountId: string | null, text: strin
         anywhere ||= !negated;
         return allOf();
       case "mailbox": {
-        mailboxes ??= new Map(visibleMailboxes(db, accountId).map((mailbox) => [mailbox.id, mailbox]));
-        const ids = mailboxIdsNamed(mailboxes, node.name);
-        if (!negated) named.push(...ids);
-        return { kind: "mailboxes", ids };
+        const mailboxes = mailboxesNamed(db, accountId, node.name);
+        if (!negated) named.push(...mailboxes.filter(({ role }) => isBin(role)).map(({ id }) => id));
+        return { kind: "mailboxes", ids: mailboxes.map(({ id }) => id) };
       }
       case "account": {
         const accounts = allAccounts(db).filter(
@@ -56,15 +54,17 @@ export function resolveQuery(db: Database, accountId: string | null, text: strin
 }
 
 /** A role or a whole path wins over the bare name of a nested mailbox, so `in:inbox` does not take in `Old/Inbox`. */
-function mailboxIdsNamed(mailboxes: Map<string, MailboxState>, typed: string): string[] {
-  if (mailboxes.has(typed)) return [typed];
+function mailboxesNamed(db: Database, accountId: string | null, typed: string): MailboxState[] {
   const name = folded(typed);
-  const all = [...mailboxes.values()];
-  const isRole = ({ role }: MailboxState): boolean => role === name || role === ROLE_ALIASES[name];
-  const exact = all.filter(
-    (mailbox) => isRole(mailbox) || folded(displayPath(mailbox, (id) => mailboxes.get(id))) === name,
-  );
-  return (exact.length > 0 ? exact : all.filter((mailbox) => folded(mailbox.name) === name)).map(({ id }) => id);
+  const role = ROLE_ALIASES.get(name) ?? name;
+  const candidates = mailboxCandidates(db, accountId, { id: typed, role, path: name });
+  const pathOf = (mailbox: MailboxState): string => displayPath(mailbox, (id) => getMailbox(db, id)?.state);
+  const choices = [
+    candidates.filter(({ id }) => id === typed),
+    candidates.filter((mailbox) => mailbox.role === role || folded(pathOf(mailbox)) === name),
+    candidates.filter((mailbox) => folded(mailbox.name) === name),
+  ];
+  return choices.find((found) => found.length > 0) ?? [];
 }
 
 /** Folding drops symbols, which are all that some names have. */

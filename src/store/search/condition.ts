@@ -14,6 +14,10 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
   return { text: parts.map((part) => part.text).join(separator), values: parts.flatMap((part) => part.values) };
 }
 
+export function enclosed(before: string, { text, values }: Sql): Sql {
+  return { text: `${before} (${text})`, values };
+}
+
 export const VISIBLE: Sql = sql("m.mailbox_ids <> ''");
 
 /** `probe` asks the index about each row, which wins where the rows are few. Otherwise all hits are listed once. */
@@ -35,10 +39,10 @@ export function conditionOf(filter: Filter, probe: boolean): Sql {
       const parts = filter.children.map((child) => conditionOf(child, probe));
       return parts.length === 0
         ? sql(filter.kind === "and" ? "1" : "0")
-        : wrapped("", joinSql(parts, ` ${filter.kind} `));
+        : enclosed("", joinSql(parts, ` ${filter.kind} `));
     }
     case "not":
-      return wrapped("NOT ", conditionOf(filter.child, probe));
+      return enclosed("NOT", conditionOf(filter.child, probe));
     case "mailboxes":
       // Ids have one length and start with their kind, so one is found in the list only as a whole.
       return filter.ids.length === 1
@@ -70,8 +74,4 @@ function keywordCondition(keyword: string): Sql {
   const element = JSON.stringify(keyword);
   const candidates = [`[${element}]`, `[${element},`, `,${element},`, `,${element}]`];
   return sql(`(${candidates.map(() => "instr(m.keywords, ?) > 0").join(" OR ")})`, ...candidates);
-}
-
-function wrapped(prefix: string, { text, values }: Sql): Sql {
-  return { text: `${prefix}(${text})`, values };
 }

@@ -2,12 +2,8 @@
 import type { Sort } from "../../model/page.ts";
 import type { Database } from "../database.ts";
 import { conditionOf, joinSql, type Sql, sql, VISIBLE } from "./condition.ts";
-import { conjunctsOf, type Filter } from "./filter.ts";
-import { splitFullText } from "./full-text.ts";
-import { BINNED_KEYS, keysOf, matchingKeys } from "./key-lists.ts";
-import { type Plan, planOf } from "./plan.ts";
-
-export type Ordering = { readonly sort: Sort; readonly order: "asc" | "desc" };
+import type { Filter } from "./filter.ts";
+import { type Ordering, planOf, select } from "./plan.ts";
 
 /** A place in an ordering. `value` is null where the key alone gives the order. */
 export type Position = { readonly value: string | number | null; readonly key: number };
@@ -17,8 +13,6 @@ export type Hit = Position & { readonly conversationId: string };
 export const NEWEST_FIRST: Ordering = { sort: "date", order: "desc" };
 
 const SORT_VALUES: Partial<Record<Sort, string>> = { from: "m.sort_from", subject: "m.sort_subject", size: "m.size" };
-/** Weights of subject, from, to, cc, body, file name and list. bm25 is lower for a better match. */
-const RELEVANCE = "-bm25(message_index, 8, 4, 2, 2, 1, 3, 1)";
 
 /** Lazily and in order, so a caller that stops early pays for what it took. `after` is not for relevance. */
 export function matchingHits(
@@ -34,15 +28,15 @@ export function matchingHits(
 export function hitsQuery(db: Database, filter: Filter, ordering: Ordering, after?: Position): Sql {
   const column = SORT_VALUES[ordering.sort];
   const window = after && (ordering.order === "desc" ? { highest: after.key - 1 } : { lowest: after.key + 1 });
-  const plan = planOf(db, filter, ordering.sort, column ? undefined : window);
-  const value = ordering.sort === "relevance" && plan.ranked ? RELEVANCE : column;
+  const plan = planOf(db, filter, ordering, column ? undefined : window);
+  const value = plan.score ?? column;
   const order = `${value ? `value ${ordering.order}, ` : ""}${plan.key} ${ordering.order}`;
   const columns = `${value ?? "NULL"} AS value, m.key, m.conversation_id AS conversationId`;
   return select(columns, plan, after && column ? [beyond(ordering, after)] : [], `ORDER BY ${order}`);
 }
 
 export function hasMatch(db: Database, filter: Filter): boolean {
-  const { text, values } = select("1", planOf(db, filter, "date"), [], "LIMIT 1");
+  const { text, values } = select("1", planOf(db, filter, NEWEST_FIRST), [], "LIMIT 1");
   return db.value(text, ...values) !== undefined;
 }
 
@@ -67,34 +61,8 @@ export function conversationsUpTo(
   );
 }
 
-export function countMatches(db: Database, filter: Filter, unit: "messages" | "conversations"): number {
-  const plan = planOf(db, filter, "date");
-  const count = unit === "messages" ? "count(*)" : "count(DISTINCT +m.conversation_id)";
-  const { text, values } = (unit === "messages" && !plan.narrow && countOfKeys(filter)) || select(count, plan, [], "");
-  return db.value<number>(text, ...values) ?? 0;
-}
-
-/** Counts in the indexes alone where they can tell, which is several times as fast as reading each row. */
-function countOfKeys(filter: Filter): Sql | null {
-  const { match, rest } = splitFullText(conjunctsOf(filter));
-  const lists = rest.filter(({ kind }) => kind !== "unbinned").map(keysOf);
-  if (lists.length === rest.length || lists.includes(null)) return null;
-  const [first = sql("SELECT key FROM messages INDEXED BY messages_by_size"), ...others] = [
-    ...(match === null ? [] : [matchingKeys(match)]),
-    ...lists.flatMap((keys) => keys ?? []),
-  ];
-  const enclosed = (before: string, { text, values }: Sql): Sql => sql(`${before} (${text})`, ...values);
-  const tests = [enclosed("WHERE +key NOT IN", BINNED_KEYS), ...others.map((keys) => enclosed("AND +key IN", keys))];
-  return joinSql([enclosed("SELECT count(*) FROM", first), ...tests], " ");
-}
-
 function beyond({ sort, order }: Ordering, { value, key }: Position): Sql {
   const past = order === "desc" ? "<" : ">";
   const column = SORT_VALUES[sort];
   return column ? sql(`(${column}, m.key) ${past} (?, ?)`, value, key) : sql(`m.key ${past} ?`, key);
-}
-
-function select(columns: string, plan: Plan, extra: readonly Sql[], tail: string): Sql {
-  const where = joinSql([...plan.conditions, ...extra], " AND ");
-  return joinSql([sql(`SELECT ${columns} FROM`), plan.source, sql("WHERE"), where, sql(tail)], " ");
 }

@@ -2,7 +2,7 @@
 import type { Database } from "../database.ts";
 import { firstKeyFrom } from "../sort-key.ts";
 import { type Sql, sql } from "./condition.ts";
-import type { Filter } from "./filter.ts";
+import { type Filter, setsOf } from "./filter.ts";
 
 /** Both ends are included. */
 export type KeyRange = { readonly lowest?: number; readonly highest?: number };
@@ -13,10 +13,12 @@ export function rangeOf(filter: Filter): KeyRange[] {
   return [filter.comparison === "before" ? { highest: first - 1 } : { lowest: first }];
 }
 
-export function rangeOfSet(db: Database, name: string): KeyRange {
-  const end = (which: string): number =>
-    db.value<number | null>(`SELECT ${which}(key) FROM message_sets WHERE name = ?`, name) ?? 0;
-  return { lowest: end("min"), highest: end("max") };
+/** From the oldest to the newest message of each set, so that old mail is reached without passing all that is newer. */
+export function spansOf(db: Database, conjuncts: readonly Filter[]): KeyRange[] {
+  const end = (which: string): string =>
+    `ifnull(${which}((SELECT ${which}(key) FROM message_sets WHERE name = value)), 0)`;
+  const ends = `SELECT ${end("min")} AS lowest, ${end("max")} AS highest FROM json_each(?)`;
+  return conjuncts.map(setsOf).flatMap((names) => (names && db.get<KeyRange>(ends, JSON.stringify(names))) ?? []);
 }
 
 /** FTS5 ignores a rowid bound that is not an integer, and JavaScript numbers are bound as floats. */

@@ -1,31 +1,44 @@
 /**
  * Picks the one index that drives a query; everything else is checked on the rows that it yields. SQLite cannot know
- * the size of a mailbox or the rarity of a tag, so the choice is made here.
+ * the size of a mailbox or the rarity of a word, so the choice is made here, from counts that stop at a bound.
  */
 import type { Sort } from "../../model/page.ts";
 import type { Database } from "../database.ts";
-import { conditionOf, joinSql, matchCondition, type Sql, sql, VISIBLE } from "./condition.ts";
-import { conjunctsOf, type Filter } from "./filter.ts";
+import { conditionOf, enclosed, joinSql, matchCondition, type Sql, sql, VISIBLE } from "./condition.ts";
+import { conjunctsOf, type Filter, setsOf } from "./filter.ts";
 import { splitFullText } from "./full-text.ts";
-import { boundedCount, keysOf, matchingKeys, setsOf } from "./key-lists.ts";
-import { type KeyRange, rangeOf, rangeOfSet, withinAll } from "./key-range.ts";
+import {
+  hasFewer,
+  isOrderedByKey,
+  keysOf,
+  type Measured,
+  matchingKeys,
+  roughMessageCount,
+  smallestOf,
+} from "./key-lists.ts";
+import { type KeyRange, rangeOf, spansOf, withinAll } from "./key-range.ts";
+
+export type Ordering = { readonly sort: Sort; readonly order: "asc" | "desc" };
 
 export type Plan = {
   /** The FROM clause. It names `messages m`. */
   readonly source: Sql;
   /** The driver's own column for `m.key`, in whose order it yields rows. */
   readonly key: string;
+  /** The column of each row's relevance, where the ordering is by that. */
+  readonly score?: string;
   readonly conditions: readonly Sql[];
-  /** Whether the driver yields few rows, however much mail there is. */
+  /** Whether it visits few rows, however much mail there is. */
   readonly narrow: boolean;
-  /** Whether the full-text index drives with words to look for, so that rows have a relevance. */
-  readonly ranked: boolean;
 };
 
-type Driver = { readonly source: Sql; readonly key: string; readonly condition?: Sql };
+type Driver = Omit<Plan, "narrow">;
 
-/** Up to here it is cheaper to visit a whole set than to hope that another index meets it early. */
-const SMALL_SET = 1000;
+/** Asking the full-text index about one row costs as much as stepping over this many of its hits. */
+const HITS_PER_PROBE = 100;
+const MAX_HITS_STEPPED_OVER = 10_000;
+/** Weights of subject, from, to, cc, body, file name and list. bm25 is lower for a better match. */
+const RELEVANCE = "-bm25(message_index, 8, 4, 2, 2, 1, 3, 1)";
 
 const SORT_INDEXES: Partial<Record<Sort, string>> = {
   from: "messages_by_from",
@@ -33,75 +46,101 @@ const SORT_INDEXES: Partial<Record<Sort, string>> = {
   size: "messages_by_size",
 };
 
-const BY_KEY: Driver = { source: sql("messages m NOT INDEXED"), key: "m.key" };
-
 /** `window` limits the keys further, as a cursor does. */
-export function planOf(db: Database, filter: Filter, sort: Sort, window: KeyRange = {}): Plan {
+export function planOf(db: Database, filter: Filter, { sort, order }: Ordering, window: KeyRange = {}): Plan {
   const { match, scored, rest } = splitFullText(conjunctsOf(filter));
   const sortIndex = SORT_INDEXES[sort];
-  const narrow =
-    sort === "relevance" && scored ? undefined : narrowDriver(db, rest, match !== null || sortIndex !== undefined);
-  // Sorting many hits would read the row of each. Listing their keys and walking the sort's index reads a page of rows.
-  const textDrives = !narrow && match !== null && (!sortIndex || isSmall(db, matchingKeys(match)));
-  const driver = narrow ?? (textDrives ? fullTextDriver(match) : sortIndex ? indexDriver(sortIndex) : dateDriver(rest));
-  // A folder of old mail is reached without passing all the newer hits.
-  const spans = textDrives ? rest.flatMap(onlySetOf).map((name) => rangeOfSet(db, name)) : [];
-  const probe = narrow !== undefined;
-  const conditions = [
-    ...(driver.condition ? [driver.condition] : []),
-    withinAll(driver.key, [window, ...rest.flatMap(rangeOf), ...spans]),
-    VISIBLE,
-    ...rest.filter((part) => part.kind !== "received").map((part) => conditionOf(part, probe)),
-    ...(match !== null && !textDrives ? [matchCondition(match, probe)] : []),
-  ];
-  return { source: driver.source, key: driver.key, conditions, narrow: probe, ranked: textDrives && scored };
+  const few = fewKeys(db, rest, match !== null || sortIndex !== undefined);
+  const ranges = [window, ...rest.flatMap(rangeOf), ...(few ? [few] : spansOf(db, rest))];
+  const tests = [VISIBLE, ...rest.filter(({ kind }) => kind !== "received").map((part) => conditionOf(part, !!few))];
+  const planWith = (driver: Driver, ...more: Sql[]): Plan => ({
+    ...driver,
+    conditions: [...driver.conditions, ...tests, ...more],
+    narrow: few !== undefined,
+  });
+
+  if (match !== null && sort === "relevance" && scored) return planWith(rankedDriver(match, ranges, few, order));
+  if (match !== null && textDrives(db, match, few, sortIndex)) return planWith(textDriver(match, ranges, few));
+  const driver = few
+    ? keyDriver(enclosed("m.key IN", few.keys))
+    : sortIndex
+      ? indexDriver(sortIndex)
+      : dateDriver(rest);
+  return planWith(driver, withinAll(driver.key, ranges), ...(match === null ? [] : [matchCondition(match, !!few)]));
 }
 
-/** A driver that yields few rows. A lone set with nothing to compete against needs no measuring. */
-function narrowDriver(db: Database, conjuncts: readonly Filter[], hasRival: boolean): Driver | undefined {
-  const message = conjuncts.find((part) => part.kind === "message");
-  if (message) return indexDriver("sqlite_autoindex_messages_1", sql("m.id = ?", message.id));
-  const thread = conjuncts.find((part) => part.kind === "thread");
-  if (thread) return indexDriver("messages_by_conversation", sql("m.conversation_id = ?", thread.id));
-  const lists = conjuncts.flatMap((part) => keysOf(part) ?? []);
-  if (!hasRival && lists.length === 1 && conjuncts.flatMap(onlySetOf).length === 1) return undefined;
-  const [smallest] = lists
-    .map((keys) => ({ keys, size: boundedCount(db, keys, SMALL_SET) }))
-    .sort((a, b) => a.size - b.size);
-  if (smallest && smallest.size < SMALL_SET)
-    return { ...BY_KEY, condition: joinSql([sql("m.key IN ("), smallest.keys, sql(")")], "") };
+/**
+ * Visiting a set costs its size. Meeting a page of it along another index costs 50 times the mail over its size. This
+ * is where the two are equal.
+ */
+function smallSize(db: Database): number {
+  return Math.ceil(Math.sqrt(50 * roughMessageCount(db))) + 1;
+}
+
+/** The smallest list of keys that must hold, if it is small. One that can drive in order with no rival is not measured. */
+function fewKeys(db: Database, conjuncts: readonly Filter[], hasRival: boolean): Measured | undefined {
+  const listed = conjuncts.filter(keysOf);
+  if (!hasRival && listed.length <= 1 && listed.every(isOrderedByKey)) return undefined;
+  const idFirst = listed.sort((a, b) => Number(b.kind === "message") - Number(a.kind === "message"));
+  const lists = idFirst.flatMap((part) => keysOf(part) ?? []);
   const period = conjuncts.flatMap(rangeOf);
-  const keysInPeriod = joinSql([sql("SELECT key FROM messages WHERE"), withinAll("key", period)], " ");
-  return hasRival && period.length > 0 && isSmall(db, keysInPeriod) ? BY_KEY : undefined;
+  if (period.length > 0) lists.push(enclosed("SELECT key FROM messages WHERE", withinAll("key", period)));
+  return lists.length === 0 ? undefined : smallestOf(db, lists, smallSize(db));
 }
 
-function isSmall(db: Database, keys: Sql): boolean {
-  return boundedCount(db, keys, SMALL_SET) < SMALL_SET;
+function textDrives(db: Database, match: string, few: Measured | undefined, sortIndex: string | undefined): boolean {
+  if (few)
+    return (
+      few.size > 1 && hasFewer(db, matchingKeys(match), Math.min(few.size * HITS_PER_PROBE, MAX_HITS_STEPPED_OVER))
+    );
+  // Sorting many hits would read the row of each. Listing their keys and walking the sort's index reads a page of rows.
+  return sortIndex === undefined || hasFewer(db, matchingKeys(match), smallSize(db));
 }
 
 function dateDriver(conjuncts: readonly Filter[]): Driver {
+  const thread = conjuncts.find((part) => part.kind === "thread");
+  if (thread) return indexDriver("messages_by_conversation", sql("m.conversation_id = ?", thread.id));
   // Marks sort before mailbox ids, and are usually the smaller sets.
-  const [set] = conjuncts.flatMap(onlySetOf).sort();
-  if (set !== undefined) return setDriver(set);
+  const [set] = conjuncts
+    .map(setsOf)
+    .flatMap((names) => (names?.length === 1 ? names : []))
+    .sort();
+  if (set !== undefined) {
+    const source = sql("message_sets s CROSS JOIN messages m ON m.key = s.key");
+    return { source, key: "s.key", conditions: [sql("s.name = ?", set)] };
+  }
   const [accountId] = conjuncts.flatMap((part) => (part.kind === "accounts" && part.ids.length === 1 ? part.ids : []));
-  return accountId === undefined ? BY_KEY : indexDriver("messages_by_account", sql("m.account_id = ?", accountId));
+  return accountId === undefined ? keyDriver() : indexDriver("messages_by_account", sql("m.account_id = ?", accountId));
 }
 
-function onlySetOf(filter: Filter): readonly string[] {
-  const sets = setsOf(filter);
-  return sets?.length === 1 ? sets : [];
+function keyDriver(...conditions: Sql[]): Driver {
+  return { source: sql("messages m NOT INDEXED"), key: "m.key", conditions };
 }
 
-function indexDriver(index: string, condition?: Sql): Driver {
-  return { source: sql(`messages m INDEXED BY ${index}`), key: "m.key", condition };
+function indexDriver(index: string, ...conditions: Sql[]): Driver {
+  return { source: sql(`messages m INDEXED BY ${index}`), key: "m.key", conditions };
 }
 
-function setDriver(name: string): Driver {
-  const source = sql("message_sets s CROSS JOIN messages m ON m.key = s.key");
-  return { source, key: "s.key", condition: sql("s.name = ?", name) };
-}
-
-function fullTextDriver(match: string): Driver {
+function textDriver(match: string, ranges: readonly KeyRange[], few: Measured | undefined): Driver {
   const source = sql("message_index(?) CROSS JOIN messages m ON m.key = message_index.rowid", match);
-  return { source, key: "message_index.rowid" };
+  const key = "message_index.rowid";
+  return { source, key, conditions: [withinAll(key, ranges), ...(few ? [enclosed(`+${key} IN`, few.keys)] : [])] };
+}
+
+/** Ranks in the full-text index alone, so that only the rows of the page are read. LIMIT keeps the subquery apart. */
+function rankedDriver(match: string, ranges: readonly KeyRange[], few: Measured | undefined, order: string): Driver {
+  const source = joinSql(
+    [
+      sql(`(SELECT rowid AS key, ${RELEVANCE} AS score FROM message_index(?) WHERE`, match),
+      joinSql(textDriver(match, ranges, few).conditions, " AND "),
+      sql(`ORDER BY score ${order}, key ${order} LIMIT -1) r CROSS JOIN messages m ON m.key = r.key`),
+    ],
+    " ",
+  );
+  return { source, key: "r.key", score: "r.score", conditions: [] };
+}
+
+export function select(columns: string, plan: Plan, extra: readonly Sql[] = [], tail: string = ""): Sql {
+  const where = joinSql([...plan.conditions, ...extra], " AND ");
+  return joinSql([sql(`SELECT ${columns} FROM`), plan.source, sql("WHERE"), where, sql(tail)], " ");
 }
