@@ -145,3 +145,9 @@ test.each([
 test("refuses a path that does not exist", async () => {
   await expect(read(join(tree(), "missing"))).rejects.toThrow("no such file or folder");
 });
+
+test("an NDJSON file whose first line is no message is read, and that line is named", async () => {
+  const { messages, problems } = await readOne("mail.ndjson", `# Saved in May\n{"raw":"${btoa(mail())}"}\n`);
+  expect(messages).toHaveLength(1);
+  expect(problems).toMatchObject([{ kind: "damaged", message: expect.stringContaining("Line 1") }]);
+});

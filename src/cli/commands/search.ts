@@ -35,6 +35,7 @@ async function search(words: string[], { account, limit, sort, order, count }: F
   if (count) await print(String((await read({ limit: 1, total: true })).total));
   else if ((await printRows(json, MESSAGE_COLUMNS, pagesOf(limit, read))) === 0)
     note((await listAccounts(connection)).length > 0 ? "No message matches." : noAccountsYet(connection));
-  else if (last?.nextCursor) note("More messages match. Raise --limit, or pass --limit all.");
+  else if (last?.nextCursor && command.getOptionValueSource("limit") === "default")
+    note("More messages match. Raise --limit, or pass --limit all.");
   if (last?.complete === false) note("Older mail is still being synced, and was not searched.");
 }

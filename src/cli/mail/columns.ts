@@ -1,12 +1,12 @@
 import type { Schemas } from "../../client/http.ts";
-import { addressText, time } from "../terminal/format.ts";
+import { addressText, dayOrTime } from "../terminal/format.ts";
 import type { Column } from "../terminal/table.ts";
 
 export type Message = Schemas["MessageSummaryState"];
 
 export const MESSAGE_COLUMNS: Column<Message>[] = [
   { title: "id", cell: ({ id }) => id },
-  { title: "received", cell: ({ receivedAt }) => time(receivedAt) },
+  { title: "received", cell: ({ receivedAt }) => dayOrTime(receivedAt) },
   { title: "", cell: marksOf },
   { title: "from", cell: senderOf, shrinks: true },
   { title: "subject", cell: ({ subject }) => subject, shrinks: true },

@@ -3,7 +3,7 @@ import { type Command, Option } from "commander";
 import { ConnectionError, type Schemas } from "../../client/http.ts";
 import type { Connection } from "../daemon/connect.ts";
 import { reportOutcome, settlement } from "../daemon/mutations.ts";
-import { EXIT, Failure } from "../failure.ts";
+import { EXIT, Failure, reworded } from "../failure.ts";
 import { parseFutureTime } from "../future-time.ts";
 import { commandLine } from "../invocation.ts";
 import { filled, waitOption } from "../options.ts";
@@ -35,11 +35,13 @@ export async function deliver(
       : client.post("/v1/accounts/{accountId}/send", { path, body: { ...message, sendAt, clientMutationId } }));
     return wait && !sendAt ? settlement(connection, accountId, accepted) : accepted;
   };
-  const mutation = await submit().catch((error: unknown) => {
-    if (!(error instanceof ConnectionError) || save) throw error;
-    const advice = `The message may still go. To be sure that it goes once, repeat this with --key ${clientMutationId}`;
-    throw new Failure(EXIT.uncertain, `${error.message} ${advice}`);
-  });
+  const mutation = await submit()
+    .catch(reworded({ '"smtp" in its settings': "`account change --smtp`" }))
+    .catch((error: unknown) => {
+      if (!(error instanceof ConnectionError) || save) throw error;
+      const advice = `The message may still go. To be sure that it goes once, repeat this with --key ${clientMutationId}`;
+      throw new Failure(EXIT.uncertain, `${error.message} ${advice}`);
+    });
   const { status, entityId, failures } = mutation;
   if (sendAt && status === "pending") {
     await printResult(json, mutation, `It will go at ${time(sendAt)}.`);

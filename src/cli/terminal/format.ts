@@ -17,6 +17,12 @@ export function time(instant: string): string {
   return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace("T", " ");
 }
 
+/** For a narrow column: the time if it is today, and else the day. */
+export function dayOrTime(instant: string): string {
+  const [day = "", clock] = time(instant).split(" ");
+  return clock && time(new Date().toISOString()).startsWith(day) ? clock : day;
+}
+
 export function size(bytes: number): string {
   const step = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
   return step === 0 ? `${bytes} B` : `${(bytes / 1000 ** step).toFixed(1)} ${["kB", "MB", "GB"][step - 1]}`;
