@@ -1,6 +1,6 @@
 import type { Depth } from "../providers/provider.ts";
 
-type Waiter = { readonly resolve: () => void; readonly reject: (error: unknown) => void };
+type Waiter = { readonly thorough: boolean; readonly resolve: () => void; readonly reject: (error: unknown) => void };
 
 /** What an account's loop has been asked to do. It outlives connections, so no request is lost with one. */
 export class Agenda {
@@ -17,9 +17,9 @@ export class Agenda {
     this.wake();
   }
 
-  requestPass(): Promise<void> {
+  requestPass(thorough: boolean): Promise<void> {
     return new Promise((resolve, reject) => {
-      this.waiters.push({ resolve, reject });
+      this.waiters.push({ thorough, resolve, reject });
       this.wake();
     });
   }

@@ -83,11 +83,13 @@ export class Session {
     const { state, accountId } = this.#context;
     const agenda = this.#agenda;
     const waiting = agenda.waiters.length;
-    const thorough = waiting > 0 || (isPoll && this.#polls % POLLS_PER_THOROUGH_PASS === 0);
+    const requested = agenda.waiters.some((waiter) => waiter.thorough);
+    const thorough = requested || (isPoll && this.#polls % POLLS_PER_THOROUGH_PASS === 0);
     agenda.wantsPass = false;
     if (thorough) await state.write.retryFailedCopies(accountId);
+    if (requested || this.#polls === 0) await state.write.retryStoring(accountId);
     this.#warning = await runPass(this.#context, { thorough, exhaustive: waiting > 0 });
-    await state.write.completePass(accountId, waiting > 0, this.#warning);
+    await state.write.completePass(accountId, requested, this.#warning);
     if (isPoll) {
       this.#polls += 1;
       this.#polledAt = Date.now();

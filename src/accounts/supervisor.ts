@@ -38,12 +38,16 @@ export class Supervisor {
   constructor(setup: SupervisorSetup) {
     this.#setup = setup;
     this.#running = this.#run();
-    this.#sends = new SendLane({ ...setup, look: () => this.sync(), onProgress: () => this.#wakeSession() });
+    this.#sends = new SendLane({
+      ...setup,
+      look: () => this.sync({ thorough: false }),
+      onProgress: () => this.#wakeSession(),
+    });
   }
 
   /** Resolves once a pass that began after the call has ended. */
-  sync(): Promise<void> {
-    return this.#stopped ? Promise.reject(stoppedError()) : this.#agenda.requestPass();
+  sync({ thorough = true }: { thorough?: boolean } = {}): Promise<void> {
+    return this.#stopped ? Promise.reject(stoppedError()) : this.#agenda.requestPass(thorough);
   }
 
   /** There is a command to push, or the settings have changed. */

@@ -44,7 +44,7 @@ export function composeMessage(letter: Letter): Promise<Uint8Array> {
     headers: letter.headers.map(({ name, value }) => ({ key: name, value })),
     attachments: letter.attachments.map(({ filename, contentType, content, cid }) => ({
       filename: filename ?? false,
-      contentType: /^multipart\//i.test(contentType) ? "application/octet-stream" : contentType,
+      contentType: canTravelAs(contentType, content) ? contentType : "application/octet-stream",
       content: Buffer.from(content.buffer, content.byteOffset, content.length),
       ...(cid !== null && html ? { cid, contentDisposition: "inline" } : { contentDisposition: "attachment" }),
     })),
@@ -70,6 +70,13 @@ export function finishMessage(
     // An empty one is allowed (RFC 5322 3.6.3). It tells our Sent copy from one that the server makes of what it got.
     ...(has.bcc ? [] : ["Bcc: "]),
   ]);
+}
+
+/** RFC 2045 6.4: composite types are never encoded, so one that breaks the rules for lines (2.8) must go as plain bytes. */
+function canTravelAs(contentType: string, content: Uint8Array): boolean {
+  if (!/^message\//i.test(contentType)) return !/^multipart\//i.test(contentType);
+  const text = Buffer.from(content.buffer, content.byteOffset, content.length).toString("latin1");
+  return !text.includes("\0") && !/\r(?!\n)|^[^\r\n]{999}/m.test(text);
 }
 
 function mailbox({ email, name }: Recipient): { name: string; address: string } {

@@ -1,6 +1,12 @@
-import { domainToASCII } from "node:url";
 import type { Address } from "../model/address.ts";
-import { type Header, type Identity, isMailAddress, type ReplyContext, type ReplyMode } from "../model/compose.ts";
+import {
+  comparableAddress as comparable,
+  type Header,
+  type Identity,
+  isMailAddress,
+  type ReplyContext,
+  type ReplyMode,
+} from "../model/compose.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import { attachmentStates } from "../model/projections.ts";
 import { quotedHtml, quotedText } from "./quote.ts";
@@ -85,10 +91,6 @@ function addressedIdentity(original: ParsedMessage, identities: readonly Identit
     ({ email }) => byAddress.get(comparable(email)) ?? byAddress.get(untagged(email)) ?? [],
   );
   return matches[0] ?? identities[0];
-}
-
-function comparable(email: string): string {
-  return email.toLowerCase().replace(/@([^@]*)$/, (_: string, domain: string) => `@${domainToASCII(domain)}`);
 }
 
 /** RFC 5233: name+tag@ is delivered to name@. */

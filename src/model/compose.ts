@@ -14,6 +14,14 @@ export function isMailAddress(email: string): boolean {
   return email.length <= 254 && MAILBOX.test(email);
 }
 
+/** The same for two spellings of one address. */
+export function comparableAddress(email: string): string {
+  return email.toLowerCase().replace(/@([\p{L}\p{M}\p{N}.-]+)$/u, (whole: string, domain: string) => {
+    const host = URL.parse(`http://${domain}`)?.hostname;
+    return host === undefined ? whole : `@${host}`;
+  });
+}
+
 /** Returns it without the spaces that come with pasting. */
 export function checkedAddress(email: string, field: string): string {
   if (isMailAddress(email.trim())) return email.trim();
@@ -56,7 +64,9 @@ export const compositionFields = {
   subject: Type.Optional(Type.String({ maxLength: 2000 })),
   text: Type.Optional(described("Derived from `html` if absent.", Type.String())),
   html: Type.Optional(nullable(Type.String())),
-  identityId: Type.Optional(described("Whom it is from. The account's own address by default.", Id)),
+  identityId: Type.Optional(
+    described("Whom it is from. By default the first identity, or in an edit the draft's own.", Id),
+  ),
   replyTo: Type.Optional(Recipients),
   inReplyTo: Type.Optional(
     described(

@@ -19,7 +19,7 @@ import type { IndexedMessage } from "../model/records.ts";
 import type { Outgoing, Reviewed, Sender } from "../state/index.ts";
 import type { Heading } from "../sync/compose-worker.ts";
 import type { MessageName } from "../sync/message-content.ts";
-import { type Desk, letterOf, requireWithinSizeLimit, sourcesOf } from "./letter.ts";
+import { type Desk, identityOf, letterOf, requireWithinSizeLimit, sourcesOf } from "./letter.ts";
 
 type Finished = Omit<Outgoing, "command" | "request" | "sendAt">;
 
@@ -126,6 +126,9 @@ async function finishDraft(desk: Desk, sender: Sender, reviewed: Reviewed, sendA
   }
   const heading = await parsers.write("heading", draft.content);
   const from = heading.from?.email ?? (await state.read.openIdentity(grant, accountId, undefined)).email;
+  // Otherwise any message that was moved to Drafts could be sent in its author's name.
+  if (!(await identityOf(desk, sender, from)))
+    requireAction(grant, "manage", "Sending from an address that is not an identity");
   const envelope = envelopeOf(from, heading);
   const has = { from: heading.from !== null, bcc: headerValues(heading, "bcc").length > 0 };
   const message = await parsers.write("finish", { content: draft.content, from, sendAt, has });

@@ -1,11 +1,22 @@
 /** From a request's fields to a letter: checks them, and fetches what they refer to. */
+
 import type { Letter, LetterPart } from "../mime/compose.ts";
 import { threadingHeaders } from "../mime/reply-headers.ts";
-import { type Composition, checkedAddress, type Header, type Recipient } from "../model/compose.ts";
+
+import {
+  type Composition,
+  checkedAddress,
+  comparableAddress,
+  type Header,
+  type Identity,
+  type Recipient,
+} from "../model/compose.ts";
+
 import { ApiError } from "../model/errors.ts";
 import { MAX_OUTGOING_BYTES } from "../model/limits.ts";
 import type { StoredContent } from "../model/records.ts";
 import type { Sender, State } from "../state/index.ts";
+import type { Heading } from "../sync/compose-worker.ts";
 import type { MessageContent } from "../sync/message-content.ts";
 import type { Parsers } from "../sync/parsers.ts";
 
@@ -31,16 +42,31 @@ export async function letterOf(
   const written = { to: people("to"), cc: people("cc"), bcc: people("bcc"), replyTo: people("replyTo") };
   const subject = oneLine(fields.subject ?? "", "subject");
   const given = headersOf(fields);
-  const threading = await threadingOf(desk, sender, fields, given, previous);
+  const before = previous && (await desk.parsers.write("heading", previous));
+  const threading = await threadingOf(desk, sender, fields, given, before);
+  const identityId =
+    fields.identityId ?? (before?.from && (await identityOf(desk, sender, before.from.email, before.from.name))?.id);
   return {
     ...written,
-    from: await desk.state.read.openIdentity(sender.grant, sender.accountId, fields.identityId),
+    from: await desk.state.read.openIdentity(sender.grant, sender.accountId, identityId ?? undefined),
     subject,
     text: fields.text,
     html: fields.html || undefined,
     headers: [...threading, ...given.filter(({ name }) => !THREADING_HEADERS.test(name))],
     attachments: await partsOf(desk, sender, fields),
   };
+}
+
+/** Of several with that address, the one that has the name too. */
+export async function identityOf(
+  { state }: Desk,
+  { grant, accountId }: Sender,
+  email: string,
+  name: string | null = null,
+): Promise<Identity | undefined> {
+  const { items } = await state.read.listIdentities(grant, accountId);
+  const matches = items.filter((identity) => comparableAddress(identity.email) === comparableAddress(email));
+  return matches.find((identity) => identity.name === name) ?? matches[0];
 }
 
 /** The stored messages that a composition names. */
@@ -88,7 +114,7 @@ async function threadingOf(
   { grant, accountId }: Sender,
   { inReplyTo }: Composition,
   given: readonly Header[],
-  previous: StoredContent | null,
+  previous: Heading | null,
 ): Promise<Header[]> {
   if (inReplyTo)
     return threadingHeaders(
@@ -96,7 +122,7 @@ async function threadingOf(
     );
   const isThreading = ({ name }: Header): boolean => THREADING_HEADERS.test(name);
   if (given.some(isThreading) || inReplyTo === null || !previous) return given.filter(isThreading);
-  return (await parsers.write("heading", previous)).headers.filter(isThreading);
+  return previous.headers.filter(isThreading);
 }
 
 async function partsOf(

@@ -15,6 +15,7 @@ export { concludePush, planPush, recordOutcomes } from "./outbox/push.ts";
 export { cacheWholeMessage } from "./reads/content.ts";
 export { forgetRotatedToken, storeRotatedToken } from "./rotated-tokens.ts";
 export { acceptSend } from "./sending/accept-send.ts";
+export { retryStoring } from "./sending/chores.ts";
 export { acceptDraft, acceptDraftRemoval } from "./sending/drafts.ts";
 export { removeIdentity, saveIdentity } from "./sending/identities.ts";
 export { beginAttempt, followUp, recordAnswer, recordNoAnswer, releaseSend } from "./sending/progress.ts";

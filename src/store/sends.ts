@@ -43,7 +43,8 @@ export type SendRow = Envelope & {
 };
 
 const SELECT = "SELECT sends.position, details FROM sends";
-const PENDING = `${SELECT} CROSS JOIN mutations USING (position) WHERE status = 'pending'`;
+const JOINED = `${SELECT} CROSS JOIN mutations USING (position)`;
+const PENDING = `${JOINED} WHERE status = 'pending'`;
 
 function select(db: Database, sql: string, ...values: (string | number)[]): SendRow[] {
   const rows = db.all<{ position: number; details: string }>(sql, ...values);
@@ -64,6 +65,10 @@ export function sendStatusOf(db: Database, draftId: string): MutationState["stat
 
 export function pendingSends(db: Database): SendRow[] {
   return select(db, PENDING);
+}
+
+export function uncertainSends(db: Database, accountId: string): SendRow[] {
+  return select(db, `${JOINED} WHERE status = 'uncertain' AND account_id = ?`, accountId);
 }
 
 export function idsBeingSent(db: Database, accountId: string): Set<string> {

@@ -39,6 +39,11 @@ export function versionsOf(db: Database, draftId: string): Version[] {
   return select(db, "draft_id = ? ORDER BY position DESC", draftId);
 }
 
+/** Those of the account that show in a mailbox where the server may not have them. */
+export function keptVersions(db: Database, accountId: string): Version[] {
+  return select(db, "kept IS NOT NULL AND +account_id = ?", accountId);
+}
+
 export function insertVersion(db: Database, version: VersionRow): void {
   db.run(
     "INSERT INTO versions (key, draft_id, position, holder, drafts_id, kept, sent_link) VALUES (?, ?, ?, ?, ?, ?, ?)",

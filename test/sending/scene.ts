@@ -12,6 +12,7 @@ export const LEE = { email: "lee@example.net" };
 export const IN_SENT = { folders: ["sent"], keywords: ["$seen"] };
 export const IN_DRAFTS = { folders: ["drafts"], keywords: ["$draft", "$seen"] };
 
+export const inInbox = (...keywords) => ({ folders: ["inbox"], keywords });
 export const letter = (subject, fields = {}) => ({ to: [KIM], subject, text: `Text of ${subject}`, ...fields });
 export const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
 

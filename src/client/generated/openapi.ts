@@ -1733,7 +1733,7 @@ export interface components {
             /** @description Derived from `html` if absent. */
             text?: string;
             html?: string | null;
-            /** @description Whom it is from. The account's own address by default. */
+            /** @description Whom it is from. By default the first identity, or in an edit the draft's own. */
             identityId?: string;
             replyTo?: components["schemas"]["Recipient"][];
             /** @description The `id` of the message that it answers. An edit keeps the draft's own unless this is null. */
@@ -2215,7 +2215,7 @@ export interface components {
             /** @description Derived from `html` if absent. */
             text?: string;
             html?: string | null;
-            /** @description Whom it is from. The account's own address by default. */
+            /** @description Whom it is from. By default the first identity, or in an edit the draft's own. */
             identityId?: string;
             replyTo?: components["schemas"]["Recipient"][];
             /** @description The `id` of the message that it answers. An edit keeps the draft's own unless this is null. */

@@ -1,11 +1,14 @@
 /** Chores are mutations that the daemon gives itself. They are pushed like any other, and no client sees them. */
+
 import type { Effect } from "../../model/commands.ts";
 import { ApiError } from "../../model/errors.ts";
 import { OWNER } from "../../model/grant.ts";
 import type { MailboxState } from "../../model/mailbox.ts";
 import type { Database } from "../../store/database.ts";
 import { visibleMailboxes } from "../../store/mailboxes.ts";
+import { deleteTarget, targetsOfMessage } from "../../store/mutation-targets.ts";
 import { CHORE_HOLDER, type Command, type PushState, putMutation } from "../../store/mutations.ts";
+import { keptVersions } from "../../store/versions.ts";
 import { newMutation, queueEffect } from "../commands/accept.ts";
 import { acceptMailboxCommand } from "../commands/mailbox-commands.ts";
 import type { Transaction } from "../transaction.ts";
@@ -27,6 +30,17 @@ export function queueChore(tx: Transaction, accountId: string, chore: Chore): nu
   putMutation(tx.db, { ...mutation, entityId: chore.draftId, push: chore.push ?? "queued" });
   queueEffect(tx, mutation.position, chore.messageId, chore.effect);
   return mutation.position;
+}
+
+/** Offers the server once more the sent and unsent mail that it refused to store, as it does when it is full. */
+export function retryStoring(tx: Transaction, accountId: string): void {
+  for (const { draftId, messageId, kept } of keptVersions(tx.db, accountId)) {
+    const appends = targetsOfMessage(tx.db, messageId).filter(({ effect }) => effect.kind === "append");
+    if (!kept || appends.length === 0 || appends.some(({ state }) => state !== "failed")) continue;
+    for (const target of appends) deleteTarget(tx.db, target);
+    const effect = { kind: "append", ...kept } as const;
+    queueChore(tx, accountId, { command: { kind: "store" }, draftId, messageId, effect, push: "in_doubt" });
+  }
 }
 
 /** One that is still to be created has no role yet, and goes by its name. */

@@ -16,7 +16,7 @@ import type { Transaction } from "../transaction.ts";
 import { queueChore } from "./chores.ts";
 import { isLeftOut } from "./drafts.ts";
 
-/** The settlement waits this long for the Sent copy. After that the copy follows whenever the server is back. */
+/** The settlement waits this long for the Sent copy, if the server is within reach. Otherwise the copy follows later. */
 const FILING_MS = 15_000;
 
 const REVOKED: ApiErrorBody = { code: "forbidden", message: "The token that sent it was revoked." };
@@ -51,7 +51,7 @@ export function fileSentCopy(tx: Transaction, { accountId }: MutationRow, send: 
     effect: { kind: "append", ...inMailbox(send.sentId, "$seen") },
     push: searched ? "queued" : "in_doubt",
   });
-  putSend(tx.db, { ...send, phase: "filing", dueAt: tx.now + FILING_MS, filing });
+  putSend(tx.db, { ...send, phase: "filing", dueAt: tx.now + (searched ? FILING_MS : 0), filing });
 }
 
 export function endUnsent(

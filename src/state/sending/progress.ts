@@ -5,13 +5,24 @@
  *   `waiting`. So nothing is submitted twice unless a user asks for it.
  * - Until then a cancel wins, because the release is refused.
  */
+
 import type { ApiErrorBody } from "../../model/error-body.ts";
 import { ApiError } from "../../model/errors.ts";
 import { OWNER } from "../../model/grant.ts";
 import type { StoredContent } from "../../model/records.ts";
 import { getContent } from "../../store/contents.ts";
+import { deleteTarget, targetsOfMessage } from "../../store/mutation-targets.ts";
 import { getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
-import { getSend, putSend, type Refusals, type SendPhase, type SendRow } from "../../store/sends.ts";
+import {
+  getSend,
+  nextSends,
+  putSend,
+  type Refusals,
+  type SendPhase,
+  type SendRow,
+  uncertainSends,
+} from "../../store/sends.ts";
+import { getVersion } from "../../store/versions.ts";
 import { confirmSend } from "../outbox/settle.ts";
 import { openAccount } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
@@ -83,13 +94,16 @@ export function recordNoAnswer(tx: Transaction, position: number, error: ApiErro
     const pause = Math.min(250 * 2 ** send.tries, LONGEST_OFFLINE_PAUSE_MS);
     putMutation(tx.db, { ...mutation, error });
     putSend(tx.db, { ...send, dueAt: tx.now + pause, tries: send.tries + 1 });
-  } else
-    applyAnswer(
-      tx,
-      mutation,
-      send,
-      send.remaining.map((target) => ({ target, error })),
-    );
+  } else {
+    // Trying a rejected password for each queued message would get the account locked.
+    const due = error.code === "provider_auth_failed" ? nextSends(tx.db, mutation.accountId, true, -1) : [];
+    for (const each of [send, ...due.filter((other) => other.position !== position && other.dueAt <= tx.now)])
+      recordAnswer(
+        tx,
+        each.position,
+        each.remaining.map((target) => ({ target, error })),
+      );
+  }
 }
 
 function applyAnswer(tx: Transaction, mutation: MutationRow, before: SendRow, refusals: Refusals): void {
@@ -136,11 +150,18 @@ export function followUp(tx: Transaction, position: number, searched: boolean): 
   else endUnsent(tx, mutation, send, "uncertain", ANSWER_LOST);
 }
 
-/** The server's own copy has turned up after the search for it was given up. */
-export function resolveUncertain(tx: Transaction, send: SendRow): void {
-  const mutation = getMutation(tx.db, send.position);
-  if (mutation?.status !== "uncertain" || send.delivered) return;
-  const refused = [...send.refused, ...send.refusedAtRelease];
-  fileSentCopy(tx, mutation, { ...send, refused, delivered: true }, true);
-  confirmSend(tx, { ...send, refused });
+/** Confirms those that have turned up in Sent after the search for them was given up. */
+export function resolveUncertainSends(tx: Transaction, accountId: string): void {
+  for (const send of uncertainSends(tx.db, accountId)) {
+    const mutation = getMutation(tx.db, send.position);
+    if (!mutation || send.delivered || !sentVersion(tx, send)) continue;
+    // It is no longer to be stored as a draft.
+    for (const target of targetsOfMessage(tx.db, getVersion(tx.db, send.key)?.messageId ?? "")) {
+      if (target.effect.kind === "append" && target.state === "pending") deleteTarget(tx.db, target);
+    }
+    const gone = { ...send, refused: [...send.refused, ...send.refusedAtRelease], delivered: true };
+    showAsSent(tx, gone);
+    fileSentCopy(tx, mutation, gone, true);
+    confirmSend(tx, gone);
+  }
 }

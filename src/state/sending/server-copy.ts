@@ -4,11 +4,9 @@ import type { FetchedCopy } from "../../model/remote.ts";
 import { type CopyRow, putCopy } from "../../store/copies.ts";
 import { getMessage, messagesByKeys } from "../../store/messages.ts";
 import { putTarget, targetsOfMessage } from "../../store/mutation-targets.ts";
-import { sendOfDraft } from "../../store/sends.ts";
 import { versionSentAs, versionsOf } from "../../store/versions.ts";
 import type { Transaction } from "../transaction.ts";
 import { queueChore } from "./chores.ts";
-import { resolveUncertain } from "./progress.ts";
 import { addVersion } from "./versions.ts";
 
 /**
@@ -30,7 +28,7 @@ export function adoptServerCopy(
   const shown = getMessage(tx.db, ours.draftId);
   if (!shown || sent?.accountId !== accountId || sent.facts.subject !== message.facts.subject) return false;
 
-  const { holder, draftsId, draftId } = ours;
+  const { holder, draftsId } = ours;
   const theirs = addVersion(tx, "remote", shown, { accountId, message, holder, draftsId, receivedAt, serverId });
   putCopy(tx.db, { ...copy, messageId: theirs.messageId, state: "present" });
   for (const target of targetsOfMessage(tx.db, ours.messageId)) {
@@ -39,7 +37,5 @@ export function adoptServerCopy(
   }
   const effect = { kind: "destroy", from: [sentId] } as const;
   queueChore(tx, accountId, { command: { kind: "destroy" }, draftId: null, messageId: ours.messageId, effect });
-  const send = sendOfDraft(tx.db, draftId);
-  if (send) resolveUncertain(tx, send);
   return true;
 }

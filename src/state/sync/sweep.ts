@@ -17,6 +17,7 @@ import { reportLink } from "../accounts.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { publish } from "../publish.ts";
 import { openAccount } from "../scope.ts";
+import { resolveUncertainSends } from "../sending/progress.ts";
 import type { Transaction } from "../transaction.ts";
 import { isLost } from "./changes.ts";
 
@@ -81,6 +82,7 @@ export function completePass(
   requested: boolean,
   warning: ApiErrorBody | undefined,
 ): void {
+  resolveUncertainSends(tx, accountId);
   reportLink(tx, accountId, { state: "connected", ...(warning && { warning }) });
   tx.touchedAccounts.add(accountId);
   publish(tx);

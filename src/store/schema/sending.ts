@@ -11,6 +11,7 @@ CREATE TABLE versions (
   sent_link INTEGER               -- the hash of the Message-ID under which it is sent
 ) STRICT;
 CREATE INDEX versions_by_draft ON versions (draft_id, position);
+CREATE INDEX versions_kept ON versions (key) WHERE kept IS NOT NULL;
 CREATE INDEX versions_by_sent_link ON versions (sent_link) WHERE sent_link IS NOT NULL;
 
 -- How far a send has come. The row stays after a failure, for a retry, until the draft changes.
