@@ -1,5 +1,6 @@
 import { Webhook } from "standardwebhooks";
 import type { Network } from "../accounts/network.ts";
+import { retryAfterMs } from "../model/retry-after.ts";
 
 export type Post = { readonly url: string; readonly secret: string; readonly id: string; readonly body: string };
 
@@ -47,10 +48,8 @@ export async function post(
 
 function refusalOf({ status, headers }: Response): Refusal {
   const advice = status >= 300 && status < 400 ? " Redirects are not followed: give the final URL." : "";
-  // RFC 9110, section 10.2.3: seconds, or a date.
   const retryAfter = headers.get("retry-after") ?? "";
-  const retryAfterMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return { status, message: `The receiver answered ${status}.${advice}`, retryAfterMs: retryAfterMs || 0 };
+  return { status, message: `The receiver answered ${status}.${advice}`, retryAfterMs: retryAfterMs(retryAfter) };
 }
 
 /** The code alone, since an error's text may quote a URL that holds a secret. */

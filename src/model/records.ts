@@ -36,8 +36,10 @@ export type StoredContent = { readonly deflated: Uint8Array; readonly whole: boo
 export type SearchText = Readonly<Record<"subject" | "from" | "to" | "cc" | "body" | "filename" | "list", string>>;
 
 export type IndexedMessage = {
-  /** Equal for two copies of one message, however each was fetched. */
+  /** Equal for two copies of one message, unless it is small and just one of them came as a skeleton. */
   readonly fingerprint: string;
+  /** The fingerprint that its skeleton would have, if that was asked for. */
+  readonly skeletonFingerprint?: string;
   readonly facts: MessageFacts;
   /** Hashes of its own Message-ID and of those that it refers to. */
   readonly threadLinks: readonly number[];

@@ -14,10 +14,11 @@ export async function appendMessages(
   sender: Sender,
   messages: readonly AppendedMessage[],
 ): Promise<AppendResult> {
-  const alwaysWhole = (await state.read.openAccount(sender.grant, sender.accountId)).kind === "local";
+  const { kind } = await state.read.openAccount(sender.grant, sender.accountId);
+  const form = { alwaysWhole: kind === "local", maybeSkeleton: kind === "jmap" };
   const raws = messages
     .map(({ bytes }) => wireForm(bytes))
-    .map((bytes) => ({ bytes, skeleton: false, size: bytes.length, alwaysWhole }));
+    .map((bytes) => ({ bytes, skeleton: false, size: bytes.length, ...form }));
   const indexed = (
     await Promise.all(chunked(raws, MESSAGES_PER_TASK).map((task) => parsers.run("index", task)))
   ).flat();

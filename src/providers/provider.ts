@@ -8,6 +8,7 @@
  * - `provider_error`: the server refused.
  * - `conflict`: the collection is no longer as the last survey showed it.
  */
+
 import type { ApiErrorBody } from "../model/error-body.ts";
 import type { Auth, ProviderConfig } from "../model/provider-config.ts";
 import type {
@@ -21,6 +22,7 @@ import type {
   RemoteMailbox,
   Survey,
 } from "../model/remote.ts";
+import type { RemoteIdentity } from "../model/remote-identity.ts";
 
 /** "new" allows a provider to look for new messages only, where looking at keywords costs the whole collection. */
 export type Depth = "new" | "all";
@@ -93,6 +95,8 @@ export type Provider = {
 
   /** Absent where the account cannot send. It is called on a provider of its own, without `ready` or `survey` first. */
   readonly submit?: Submit;
+  /** The addresses that the server lets the account send as. Null if it will not say now. */
+  readonly identities?: () => Promise<RemoteIdentity[] | null>;
   /** Where sending has a server of its own: resolves if that can be reached and takes the login. */
   readonly verifySending?: () => Promise<void>;
 

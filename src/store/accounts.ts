@@ -2,6 +2,7 @@ import type { AccountState, SyncScope } from "../model/account.ts";
 import type { Identity } from "../model/compose.ts";
 import type { ApiErrorBody } from "../model/error-body.ts";
 import type { ServerTraits } from "../model/remote.ts";
+import type { RemoteIdentity } from "../model/remote-identity.ts";
 import { type Database, fromJson, toJson } from "./database.ts";
 
 /** How the supervisor stands with the server. `starting` lasts until a pass has ended. */
@@ -18,6 +19,8 @@ export type AccountDetails = {
   readonly scope: SyncScope;
   /** Absent until one is changed or added. */
   readonly identities?: readonly Identity[];
+  /** As the server last listed them, where it has such a list. */
+  readonly remoteIdentities?: readonly RemoteIdentity[];
   readonly traits: ServerTraits;
   readonly link: Link;
   readonly createdAt: number;

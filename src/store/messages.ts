@@ -85,10 +85,6 @@ export function setServerId(db: Database, id: string, serverId: string): void {
   db.run("UPDATE messages SET server_id = ? WHERE id = ?", serverId, id);
 }
 
-export function fingerprintOf(db: Database, id: string): string | undefined {
-  return db.value("SELECT fingerprint FROM messages WHERE id = ?", id);
-}
-
 export function insertMessage(
   db: Database,
   record: MessageRecord,

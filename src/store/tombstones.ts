@@ -1,16 +1,26 @@
 import type { Database } from "./database.ts";
 
-export function bury(db: Database, accountId: string, fingerprint: string, messageId: string, now: number): void {
-  const sql = "INSERT OR REPLACE INTO tombstones (account_id, fingerprint, message_id, buried_at) VALUES (?, ?, ?, ?)";
-  db.run(sql, accountId, fingerprint, messageId, now);
+export function bury(db: Database, messageId: string, now: number): void {
+  const sql = `INSERT OR REPLACE INTO tombstones (account_id, fingerprint, server_id, message_id, buried_at)
+    SELECT account_id, fingerprint, server_id, id, ? FROM messages WHERE id = ?`;
+  db.run(sql, now, messageId);
 }
 
-/** The id that this content had before, if any. */
-export function exhume(db: Database, accountId: string, fingerprint: string): string | undefined {
-  const where = "FROM tombstones WHERE account_id = ? AND fingerprint = ?";
-  const messageId = db.value<string>(`SELECT message_id ${where}`, accountId, fingerprint);
-  if (messageId !== undefined) db.run(`DELETE ${where}`, accountId, fingerprint);
-  return messageId;
+/** The id that this message had before, if any. */
+export function exhume(
+  db: Database,
+  accountId: string,
+  serverId: string | null,
+  fingerprint: string,
+): string | undefined {
+  for (const [column, value] of Object.entries({ server_id: serverId, fingerprint })) {
+    const where = `FROM tombstones WHERE account_id = ? AND ${column} = ?`;
+    const messageId = value === null ? undefined : db.value<string>(`SELECT message_id ${where}`, accountId, value);
+    if (messageId === undefined) continue;
+    db.run(`DELETE ${where}`, accountId, value);
+    return messageId;
+  }
+  return undefined;
 }
 
 export function deleteTombstonesBefore(db: Database, instant: number): void {

@@ -18,6 +18,8 @@ export type RawMessage = {
   readonly size: number;
   /** No server will ever give this message as a skeleton, so all of its bytes can go into the fingerprint. */
   readonly alwaysWhole?: boolean;
+  /** The account may hold this message as a skeleton, however small it is. */
+  readonly maybeSkeleton?: boolean;
 };
 
 const SORT_TEXT_LENGTH = 48;
@@ -33,6 +35,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
     message.internetMessageId === null ? message.references : [message.internetMessageId, ...message.references];
   return {
     fingerprint,
+    ...(raw.maybeSkeleton && { skeletonFingerprint: skeletonFingerprintOf(raw, message) }),
     facts: {
       subject,
       from,
@@ -67,12 +70,13 @@ export function deflate(data: Uint8Array | string): Uint8Array {
   return new Uint8Array(deflateRawSync(data, { level: 1 }));
 }
 
-/** A large message is known by what its skeleton holds too: header, size, text and the names of its parts. */
-function fingerprintOf(
-  { bytes, skeleton, size, alwaysWhole }: RawMessage,
-  { text, attachments }: ParsedMessage,
-): string {
-  if (!skeleton && (size <= WHOLE_MESSAGE_BYTES || alwaysWhole)) return digest([bytes]);
+function fingerprintOf(raw: RawMessage, message: ParsedMessage): string {
+  const isWhole = !raw.skeleton && (raw.size <= WHOLE_MESSAGE_BYTES || raw.alwaysWhole);
+  return isWhole ? digest([raw.bytes]) : skeletonFingerprintOf(raw, message);
+}
+
+/** What a message shares with its skeleton: header, size, text and the names of its parts. */
+function skeletonFingerprintOf({ bytes, skeleton, size }: RawMessage, { text, attachments }: ParsedMessage): string {
   const header = skeleton ? originalHeaderBlock(bytes) : headerBlock(bytes);
   const parts = attachments.map(({ contentType, filename }) => [contentType, filename]);
   return digest([header, JSON.stringify([size, text.trim(), parts])]);

@@ -41,9 +41,9 @@ async function runRound(
   { thorough, exhaustive }: PassOptions,
 ): Promise<{ unreadable?: ApiErrorBody; raced: boolean }> {
   const { state, provider, accountId } = context;
-  const survey = await provider.survey();
+  const [survey, identities] = await Promise.all([provider.survey(), thorough ? provider.identities?.() : null]);
   const remotes = new Map(survey.collections.map((remote) => [remote.path, remote]));
-  const collections = await state.write.recordSurvey(accountId, survey);
+  const collections = await state.write.recordSurvey(accountId, survey, identities ?? null);
   // Where a version hides changes of keywords, it also hides a copy being marked as deleted.
   const unchecked = new Map(collections.map((collection) => [collection.id, collection]));
   const result: { unreadable?: ApiErrorBody; raced: boolean } = { raced: false };

@@ -21,12 +21,12 @@ export async function jmapNetwork(httpPort, options) {
 }
 
 /** As `imapScenes`, on one Cyrus over JMAP. Its other client speaks IMAP. */
-export function jmapScenes(cyrusOptions = async () => ({})) {
+export function jmapScenes(cyrusOptions = {}) {
   let cyrus;
   let daemon;
   const cleanUps = [];
   beforeAll(async () => {
-    [cyrus, daemon] = await Promise.all([startCyrus(await cyrusOptions()), startTestDaemon()]);
+    [cyrus, daemon] = await Promise.all([startCyrus(cyrusOptions), startTestDaemon()]);
   });
   afterEach(() => Promise.all(cleanUps.splice(0).map((cleanUp) => cleanUp())));
   afterAll(() => Promise.all([daemon.stop(), cyrus.stop()]));

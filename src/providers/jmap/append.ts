@@ -2,7 +2,7 @@ import { changeSet } from "../../model/commands.ts";
 import type { AppendPlan } from "../../model/remote.ts";
 import type { Connection, SetResult } from "./connection.ts";
 import type { CopyCommands } from "./copy-commands.ts";
-import { atomsOf, keywordsOf, membersOf, patchOf } from "./flags.ts";
+import { atomsOf, keywordPatch, keywordsOf, membersOf, patchOf } from "./flags.ts";
 import { inParallel } from "./parallel.ts";
 import { PLACEMENT, type Placed, type Scope, shownIn } from "./scope.ts";
 
@@ -66,15 +66,18 @@ async function extend(
 ): Promise<void> {
   const found = await connection.getAll<Placed>("Email", [...existing.values()], PLACEMENT);
   const emails = new Map(found.map((email) => [email.id, email]));
+  const sentId = scope.mailboxes.find(({ role }) => role === "sent")?.path;
   const edits = [...existing].flatMap(([plan, remoteId]) => {
     const email = emails.get(remoteId);
     if (!email) {
       commands.markStale(plan);
       return [];
     }
-    const patch = { ...patchOf("mailboxIds", plan.add, []), ...patchOf("keywords", atomsOf(plan.keywords), []) };
+    // A submission's draft that the server sent and failed to move.
+    const cleared = plan.add.includes(sentId ?? "") && !plan.keywords.includes("$draft") ? ["$draft"] : [];
+    const patch = { ...patchOf("mailboxIds", plan.add, []), ...keywordPatch(plan.keywords, cleared, email.keywords) };
     const mailboxPaths = shownIn(scope, { ...email, mailboxIds: { ...email.mailboxIds, ...membersOf(plan.add) } });
-    const keywords = changeSet(keywordsOf(email.keywords), plan.keywords, []);
+    const keywords = changeSet(keywordsOf(email.keywords), plan.keywords, cleared);
     return { plan, patch, after: { collection, remoteId, keywords, mailboxPaths } };
   });
   await commands.apply(edits);

@@ -3,6 +3,7 @@ import { unavailable } from "../connection-errors.ts";
 import type { Connection, GetResult } from "./connection.ts";
 import { isProblem } from "./errors.ts";
 import { keywordsOf } from "./flags.ts";
+import { PROMPT_MS } from "./http.ts";
 import { queryAll } from "./query.ts";
 import { filterOf, PLACEMENT, type Placed, type Scope, scopeKey, shownIn } from "./scope.ts";
 
@@ -53,7 +54,9 @@ async function newestInInbox(connection: Connection, scope: Scope): Promise<stri
 }
 
 export async function emailState(connection: Connection): Promise<string> {
-  return (await connection.call<GetResult<never>>("Email/get", { ids: [], properties: ["id"] })).state;
+  return (
+    await connection.call<GetResult<never>>("Email/get", { ids: [], properties: ["id"] }, { silenceMs: PROMPT_MS })
+  ).state;
 }
 
 /** RFC 8620 5.2. */

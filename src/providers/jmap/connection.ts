@@ -1,7 +1,7 @@
 /**
  * Method calls and blobs for one account.
  *
- * - Every request stays within the session's limits. Each holds one call, which no `maxCallsInRequest` forbids.
+ * - Every request stays within the session's limits.
  * - The session is read when first needed, and again after the server says that it has changed.
  */
 import { ApiError } from "../../model/errors.ts";
@@ -18,6 +18,14 @@ const PARALLEL_GETS = 2;
 const PING_SECONDS = 30;
 
 type Answer = { readonly methodResponses?: readonly [string, unknown, string][]; readonly sessionState?: string };
+
+export type Call = readonly [method: string, args: object];
+
+type CallOptions = {
+  readonly silenceMs?: number;
+  /** More calls for the same request, if the server has room for them. A call's id is its place, and their results are not read. */
+  readonly followUps?: readonly Call[];
+};
 
 export type GetResult<Item> = { readonly state: string; readonly list: Item[]; readonly notFound?: string[] | null };
 
@@ -52,13 +60,15 @@ export class Connection {
 
   /** HTTP has no connection whose state would show that the server is within reach. */
   async probe(): Promise<void> {
-    await this.call("Core/echo", {}, PROMPT_MS);
+    await this.call("Core/echo", {}, { silenceMs: PROMPT_MS });
   }
 
-  async call<Result>(method: string, args: object, silenceMs?: number): Promise<Result> {
+  async call<Result>(method: string, args: object, { silenceMs, followUps = [] }: CallOptions = {}): Promise<Result> {
     const { accountId, limits, state, url } = await this.session();
     const using = /^(Identity|EmailSubmission)\//.test(method) ? [CORE, MAIL, SUBMISSION] : [CORE, MAIL];
-    const body = JSON.stringify({ using, methodCalls: [[method, { accountId, ...args }, "0"]] });
+    const calls: Call[] = [[method, args], ...(followUps.length < limits.maxCallsInRequest ? followUps : [])];
+    const methodCalls = calls.map(([name, given], id) => [name, { accountId, ...given }, String(id)]);
+    const body = JSON.stringify({ using, methodCalls });
     const answer = await this.#requests.pass(limits.maxConcurrentRequests, async () =>
       readJson<Answer | null>(
         await this.#http.open(url("apiUrl"), { post: { type: "application/json", body }, silenceMs }),

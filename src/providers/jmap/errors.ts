@@ -1,4 +1,5 @@
 import { ApiError, type ErrorCode } from "../../model/errors.ts";
+import { retryAfterMs } from "../../model/retry-after.ts";
 import { connectionError, unavailable } from "../connection-errors.ts";
 
 const MAX_QUOTED_LENGTH = 300;
@@ -32,7 +33,11 @@ export function statusError({ status, headers }: Response, body: string, url: UR
   const retryAfter = headers.get("retry-after");
   if (status === 429 || (status === 503 && retryAfter !== null) || body.includes("maxConcurrent")) {
     const message = `The server asks for a pause (HTTP ${status}).`;
-    return new ApiError("provider_unavailable", message, { reason: "throttled", status, ...pauseOf(retryAfter ?? "") });
+    return new ApiError("provider_unavailable", message, {
+      reason: "throttled",
+      status,
+      retryAfterMs: retryAfterMs(retryAfter ?? ""),
+    });
   }
   if (status >= 500 || status === 408) return unavailable("busy", `${url.host} failed with HTTP ${status}.`);
   const said = headers.get("content-type")?.includes("json") ? `: ${body.slice(0, MAX_QUOTED_LENGTH)}` : ".";
@@ -40,12 +45,6 @@ export function statusError({ status, headers }: Response, body: string, url: UR
     reason: "refused",
     status,
   });
-}
-
-/** Retry-After is a number of seconds or a date (RFC 9110 10.2.3). */
-function pauseOf(retryAfter: string): { retryAfterMs?: number } {
-  const retryAfterMs = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
-  return retryAfterMs > 0 ? { retryAfterMs } : {};
 }
 
 export function isProblem(error: unknown, ...types: string[]): boolean {

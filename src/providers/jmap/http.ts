@@ -19,6 +19,8 @@ export const PROMPT_MS = 15_000;
 const SLOWEST_UPLOAD_BYTES_PER_MS = 10;
 const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+/** After the others, the request may have been carried out (RFC 9110 15.4). */
+const POST_REDIRECTS = new Set([307, 308]);
 
 type Request = {
   readonly accept?: string;
@@ -133,8 +135,7 @@ export class Http {
         ...(post && { method: "POST", body: post.body }),
       });
       const location = response.headers.get("location");
-      // A 303 says that the request was carried out (RFC 9110 15.4.4).
-      if (location === null || !REDIRECTS.has(response.status) || (post && response.status === 303)) return response;
+      if (location === null || !(post ? POST_REDIRECTS : REDIRECTS).has(response.status)) return response;
       await response.body?.cancel();
       url = new URL(location, url);
     }

@@ -7,6 +7,7 @@ import { changes, observe } from "./changes.ts";
 import { Connection } from "./connection.ts";
 import { CopyCommands } from "./copy-commands.ts";
 import { download, fetchMessages } from "./fetch.ts";
+import { identities } from "./identities.ts";
 import { changeKeywords } from "./keywords.ts";
 import { createMailbox, deleteMailbox, renameMailbox } from "./mailboxes.ts";
 import { changeLabels } from "./relocate.ts";
@@ -45,12 +46,13 @@ export function jmapProvider(config: JmapConfig, { since, excludeFolders, knownM
     lookUp: (_, remoteIds) => observe(connection, scope, remoteIds),
     fetch: (_, remoteIds, lane, receive) => fetchMessages(connection, scope, remoteIds, lane, receive),
     download: ({ remoteId }) => download(connection, remoteId),
-    changeKeywords: (plans) => push(plans, (commands) => changeKeywords(commands, plans)),
+    changeKeywords: (plans) => push(plans, (commands) => changeKeywords(connection, commands, plans)),
     changeMailboxes: (plans) => push(plans, (commands) => changeLabels(connection, scope, commands, plans)),
     append: async (plans, load) => {
       const target = { connection, scope, collection: collectionOf(await connection.session()) };
       return push(plans, (commands) => appendMessages(target, commands, plans, load));
     },
+    identities: () => identities(connection),
     submit: (submission, release) => submit(connection, submission, release),
     createMailbox: (name, parentPath) => createMailbox(connection, name, parentPath),
     renameMailbox: (path, name, parentPath) => renameMailbox(connection, path, name, parentPath),

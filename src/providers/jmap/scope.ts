@@ -1,5 +1,5 @@
 import type { RemoteMailbox } from "../../model/remote.ts";
-import type { Members } from "./flags.ts";
+import { CARRIER, type Members } from "./flags.ts";
 
 /** The part of the server's mail that the account syncs. */
 export type Scope = {
@@ -31,8 +31,8 @@ export function filterOf({ since, excludedIds }: Scope): object {
 }
 
 /** The sorted mailboxes in which the account shows a message. None means that it is left out. */
-export function shownIn({ since, excludedIds }: Scope, { mailboxIds, receivedAt }: Placed): string[] {
-  if (since !== null && Date.parse(receivedAt) < Date.parse(since)) return [];
+export function shownIn({ since, excludedIds }: Scope, { mailboxIds, keywords, receivedAt }: Placed): string[] {
+  if (keywords[CARRIER] || (since !== null && Date.parse(receivedAt) < Date.parse(since))) return [];
   return Object.keys(mailboxIds)
     .filter((id) => !excludedIds.has(id))
     .sort();

@@ -11,6 +11,7 @@ const SUGGESTED_LIMITS = {
   maxConcurrentUpload: 4,
   maxSizeRequest: 10_000_000,
   maxConcurrentRequests: 4,
+  maxCallsInRequest: 16,
   maxObjectsInGet: 500,
   maxObjectsInSet: 500,
 };

@@ -1,61 +1,75 @@
+/**
+ * RFC 8621 7.5. The message is stored as a draft, and the request that sends it also moves it to Sent.
+ *
+ * A server must take the Bcc header out, but Cyrus 3.6 delivers it. So a message that has one is stored a second time
+ * without it, and that carrier is what the server sends.
+ */
 import { ApiError, toErrorBody } from "../../model/errors.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Receipt, Submission } from "../provider.ts";
 import { importOf } from "./append.ts";
-import type { Connection, GetResult, SetResult } from "./connection.ts";
+import type { Call, Connection, SetResult } from "./connection.ts";
 import { isProblem, type Problem, problemError } from "./errors.ts";
-import { patchOf } from "./flags.ts";
+import { CARRIER, type Patch, patchOf } from "./flags.ts";
+import { identityFor } from "./identities.ts";
 
-type Identity = { readonly id: string; readonly email: string };
+type Stored = { readonly id: string; readonly isNew: boolean };
 
-/** RFC 8621 7.5. The message is stored as a draft, and the call that sends it also moves it to Sent. */
 export async function submit(
   connection: Connection,
-  { from, recipients, senderCopy, draftsPath, sentPath }: Submission,
+  { from, recipients, bytes, senderCopy, draftsPath, sentPath }: Submission,
   release: () => Promise<void>,
 ): Promise<Receipt> {
   const identityId = await identityFor(connection, from);
   if (draftsPath === null)
     throw new ApiError("provider_error", "Sending needs a mailbox with the role of Drafts on the server.");
-  const draft = await storeDraft(connection, senderCopy, draftsPath);
-  const envelope = { mailFrom: { email: from }, rcptTo: recipients.map((email) => ({ email })) };
-  const filed = { ...patchOf("mailboxIds", [sentPath ?? ""], [draftsPath]), ...patchOf("keywords", [], ["$draft"]) };
-  const request = {
-    create: { send: { identityId, emailId: draft.id, envelope } },
-    ...(sentPath === null ? { onSuccessDestroyEmail: ["#send"] } : { onSuccessUpdateEmail: { "#send": filed } }),
+  const store = (message: Uint8Array, ...keywords: string[]): Promise<Stored> =>
+    storeDraft(connection, message, draftsPath, ["$draft", "$seen", ...keywords]);
+  const discard = async (email: Stored | null): Promise<void> => {
+    if (email?.isNew) await connection.call("Email/set", { destroy: [email.id] }).catch(() => {});
   };
-  await release();
-  const refused = await connection.call<SetResult>("EmailSubmission/set", request).then(
-    (result) => refusalsIn(result, recipients),
-    (error: unknown) => {
-      if (!wasTurnedAway(error)) throw error;
-      return recipients.map((recipient) => ({ recipient, error: toErrorBody(error) }));
-    },
-  );
-  if (refused.length > 0 && draft.isNew) await connection.call("Email/set", { destroy: [draft.id] }).catch(() => {});
-  return { refused };
+  const kept = sentPath === null ? null : await store(senderCopy);
+  const sent = kept && bytes.length === senderCopy.length ? kept : await store(bytes, CARRIER);
+  const filed = { ...patchOf("mailboxIds", [sentPath ?? ""], [draftsPath]), ...patchOf("keywords", [], ["$draft"]) };
+  const envelope = { mailFrom: { email: from }, rcptTo: recipients.map((email) => ({ email })) };
+  const request = {
+    create: { send: { identityId, emailId: sent.id, envelope } },
+    ...(sent === kept ? { onSuccessUpdateEmail: { "#send": filed } } : { onSuccessDestroyEmail: ["#send"] }),
+  };
+  const followUps = kept && sent !== kept ? onceSent({ [kept.id]: filed }) : [];
+
+  let refused: Receipt["refused"] | undefined;
+  try {
+    await release();
+    refused = await connection.call<SetResult>("EmailSubmission/set", request, { followUps }).then(
+      (result) => refusalsIn(result, recipients),
+      (error: unknown) => {
+        if (!wasTurnedAway(error)) throw error;
+        return recipients.map((recipient) => ({ recipient, error: toErrorBody(error) }));
+      },
+    );
+    if (refused.length > 0) await discard(kept);
+    return { refused };
+  } finally {
+    if (sent !== kept && refused?.length !== 0) await discard(sent);
+  }
 }
 
-/** The address's own identity, else its domain's (RFC 8621 6), else any: the server knows best which aliases it allows. */
-async function identityFor(connection: Connection, from: string): Promise<string> {
-  const { list } = (await connection.session()).canSubmit
-    ? await connection.call<GetResult<Identity>>("Identity/get", { ids: null })
-    : { list: [] };
-  const named = (address: string): Identity | undefined =>
-    list.find(({ email }) => email.toLowerCase() === address.toLowerCase());
-  const identity = named(from) ?? named(from.replace(/^.*@/, "*@")) ?? list[0];
-  if (!identity)
-    throw new ApiError("provider_error", "The server does not let these credentials send. Check the token's scope.");
-  return identity.id;
+/** A call whose reference cannot be resolved is not run (RFC 8620 3.7), so this updates only after a submission. */
+function onceSent(update: Readonly<Record<string, Patch>>): Call[] {
+  return [
+    ["Core/echo", { "#id": { resultOf: "0", name: "EmailSubmission/set", path: "/created/send/id" }, update }],
+    ["Email/set", { "#update": { resultOf: "1", name: "Core/echo", path: "/update" } }],
+  ];
 }
 
 async function storeDraft(
   connection: Connection,
   bytes: Uint8Array,
   draftsPath: string,
-): Promise<{ id: string; isNew: boolean }> {
-  const placement = { add: [draftsPath], keywords: ["$draft", "$seen"], receivedAt: Date.now() };
-  const draft = importOf(await connection.upload(bytes), placement);
+  keywords: string[],
+): Promise<Stored> {
+  const draft = importOf(await connection.upload(bytes), { add: [draftsPath], keywords, receivedAt: Date.now() });
   const { created, notCreated } = await connection.call<SetResult>("Email/import", { emails: { draft } });
   const id = created?.draft?.id ?? notCreated?.draft?.existingId;
   if (id === undefined) throw problemError(notCreated?.draft ?? { type: "serverFail" });

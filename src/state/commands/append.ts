@@ -53,7 +53,9 @@ function appendMessage(
       "A keyword cannot start with a backslash. Write $seen, $flagged, $answered or $draft.",
     );
   }
-  const known = getMessage(tx.db, findSameMessage(tx.db, accountId, null, message.fingerprint) ?? "");
+  const idOf = (fingerprint?: string): string | undefined =>
+    fingerprint && findSameMessage(tx.db, accountId, null, fingerprint);
+  const known = getMessage(tx.db, idOf(message.fingerprint) ?? idOf(message.skeletonFingerprint) ?? "");
   if (known && wanted.mailboxIds.every((id) => known.mailboxIds.includes(id))) return { id: known.id, isNew: false };
 
   const id = known?.id ?? tx.newId("m");

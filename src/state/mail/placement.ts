@@ -4,7 +4,7 @@ import type { MessageRecord } from "../../model/records.ts";
 import { unindexText } from "../../store/contents.ts";
 import { deleteConversationIfEmpty } from "../../store/conversations.ts";
 import type { CopyRow } from "../../store/copies.ts";
-import { deleteMessage, fingerprintOf, setPlacement } from "../../store/messages.ts";
+import { deleteMessage, setPlacement } from "../../store/messages.ts";
 import { bury } from "../../store/tombstones.ts";
 import type { Transaction } from "../transaction.ts";
 import { assertChange, isVisible } from "./assertions.ts";
@@ -20,7 +20,7 @@ export function placeMessage(tx: Transaction, cause: Cause, record: MessageRecor
 
 /** Erases a message that may yet come back, and would then have its old id. */
 export function retireMessage(tx: Transaction, record: MessageRecord): void {
-  bury(tx.db, record.accountId, fingerprintOf(tx.db, record.id) ?? "", record.id, tx.now);
+  bury(tx.db, record.id, tx.now);
   eraseMessage(tx, record);
 }
 

@@ -9,11 +9,12 @@
 import type { ApiErrorBody } from "../../model/error-body.ts";
 import type { Outcome } from "../../model/remote.ts";
 import { collectionsOf } from "../../store/collections.ts";
-import { deleteCopy, putCopy } from "../../store/copies.ts";
+import { deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
 import { idOfMessage } from "../../store/messages.ts";
 import { getTarget, putTarget, targetsInState } from "../../store/mutation-targets.ts";
 import { getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
 import { isMailboxCommand } from "../mail/mailbox-state.ts";
+import { refreshMessage } from "../mail/messages.ts";
 import { mailboxIdsResolver } from "../sync/mailbox-paths.ts";
 import type { Transaction } from "../transaction.ts";
 import { type MailboxPush, planMailbox } from "./plan-mailbox.ts";
@@ -103,6 +104,7 @@ function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outco
       // The account leaves that folder out, so the copy is none of ours.
       if (collectionId === undefined) continue;
       const mailboxIds = mailboxIdsOf(mailboxPaths);
+      const formerOwner = getCopy(tx.db, collectionId, remoteId)?.messageId ?? messageId;
       putCopy(tx.db, {
         collectionId,
         remoteId,
@@ -113,6 +115,8 @@ function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outco
         mailboxIds,
         arrivesAfter: null,
       });
+      // The server knew an appended message for one that it had, which must not show twice.
+      if (formerOwner !== messageId) refreshMessage(tx, "command", formerOwner);
     }
   };
 }

@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from "node:util";
 import { checkedAddress, type Identity, type IdentityChange } from "../../model/compose.ts";
 import { ApiError, notFound } from "../../model/errors.ts";
-import { allows, type Grant, requireAction } from "../../model/grant.ts";
+import { allows, type Grant, OWNER, requireAction } from "../../model/grant.ts";
 import type { List } from "../../model/page.ts";
+import type { RemoteIdentity } from "../../model/remote-identity.ts";
 import { changeAccountDetails } from "../../store/accounts.ts";
 import type { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
@@ -53,6 +55,29 @@ export function removeIdentity(tx: Transaction, grant: Grant, accountId: string,
   const removed = findIdentity(items, id);
   if (removed === items[0]) throw new ApiError("conflict", "The default identity can be changed, but not removed.");
   changeAccountDetails(tx.db, accountId, { identities: items.filter((identity) => identity !== removed) });
+}
+
+/** Takes over what has changed in the server's list since the last time, so that changes made here last. */
+export function adoptIdentities(tx: Transaction, accountId: string, remoteIdentities: readonly RemoteIdentity[]): void {
+  const before = openAccount(tx.db, OWNER, accountId).remoteIdentities ?? [];
+  if (isDeepStrictEqual(before, remoteIdentities)) return;
+  const same = <Item extends RemoteIdentity>(list: readonly Item[], { email }: RemoteIdentity): Item | undefined =>
+    list.find((other) => other.email.toLowerCase() === email.toLowerCase());
+  const { items } = listIdentities(tx.db, OWNER, accountId);
+  const kept = items.flatMap((own, index) => {
+    const [old, now] = [same(before, own), same(remoteIdentities, own)];
+    if (!now) return old && index > 0 ? [] : own;
+    const merged = (field: "name" | "signature"): string | null =>
+      ((old?.[field] ?? null) === now[field] ? own : now)[field];
+    return { ...own, name: merged("name"), signature: merged("signature") };
+  });
+  const added = remoteIdentities
+    .filter((remote) => !same(before, remote) && !same(items, remote))
+    .map((remote) => ({ id: tx.newId("i"), ...remote }));
+  changeAccountDetails(tx.db, accountId, {
+    identities: [...kept, ...added].slice(0, MAX_IDENTITIES),
+    remoteIdentities,
+  });
 }
 
 /** The default one where none is named. */

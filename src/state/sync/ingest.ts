@@ -66,7 +66,7 @@ function storeCopy(
     return null;
   }
   if (adoptServerCopy(tx, accountId, copy, fetched, message)) return null;
-  const formerId = exhume(tx.db, accountId, message.fingerprint);
+  const formerId = exhume(tx.db, accountId, serverId, message.fingerprint);
   const id = formerId ?? tx.newId("m");
   const cause: Cause = isOldMail
     ? "backfill"

@@ -3,6 +3,7 @@ import { without } from "../../model/commands.ts";
 import { excludedPaths } from "../../model/excluded-folders.ts";
 import { OWNER } from "../../model/grant.ts";
 import type { RemoteMailbox, Survey } from "../../model/remote.ts";
+import type { RemoteIdentity } from "../../model/remote-identity.ts";
 import { type AccountRow, changeAccountDetails } from "../../store/accounts.ts";
 import { type CollectionRow, collectionsOf, insertCollection, setCollectionPath } from "../../store/collections.ts";
 import { changeCopyStates, copiesOfCollection, loseAllCopies, putCopy } from "../../store/copies.ts";
@@ -18,16 +19,23 @@ import { recomputeBinned } from "../../store/messages.ts";
 import { isBin } from "../mail/mailbox-state.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { openAccount } from "../scope.ts";
+import { adoptIdentities } from "../sending/identities.ts";
 import type { Transaction } from "../transaction.ts";
 import { matchMailboxes } from "./match-mailboxes.ts";
 
 export type SyncedCollection = CollectionRow & { readonly path: string };
 
 /** Begins a round of checking: takes in the server's mailboxes, and returns the collections to keep in step. */
-export function recordSurvey(tx: Transaction, accountId: string, survey: Survey): SyncedCollection[] {
+export function recordSurvey(
+  tx: Transaction,
+  accountId: string,
+  survey: Survey,
+  identities: readonly RemoteIdentity[] | null,
+): SyncedCollection[] {
   const account = openAccount(tx.db, OWNER, accountId);
   if (!isDeepStrictEqual(account.traits, survey.traits))
     changeAccountDetails(tx.db, accountId, { traits: survey.traits });
+  if (identities) adoptIdentities(tx, accountId, identities);
   // They were missing before the survey was taken, so wherever they went, this round will see it.
   changeCopyStates(tx.db, accountId, "missing", "gone");
   const before = new Map(mailboxesOf(tx.db, accountId).map((row) => [row.id, row]));

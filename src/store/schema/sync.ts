@@ -42,10 +42,12 @@ END;
 CREATE TABLE tombstones (
   account_id TEXT NOT NULL,
   fingerprint TEXT NOT NULL,
+  server_id TEXT,
   message_id TEXT NOT NULL,
   buried_at INTEGER NOT NULL,
   PRIMARY KEY (account_id, fingerprint)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX tombstones_by_server_id ON tombstones (account_id, server_id) WHERE server_id IS NOT NULL;
 
 -- The newest refresh token of each OAuth grant whose server has replaced the one in an account's settings.
 CREATE TABLE rotated_tokens (
