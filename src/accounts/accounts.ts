@@ -222,6 +222,8 @@ export class Accounts {
   }
 
   async #config(accountId: string): Promise<ProviderConfig> {
+    // It has no secret, so losing the key must not stop it.
+    if ((await this.#state.read.openAccount(OWNER, accountId)).kind === "local") return { kind: "local" };
     return this.#setup.secrets.open(await this.#sealedConfig(accountId));
   }
 }

@@ -25,6 +25,8 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["watch", () => import("./commands/watch.ts")],
   ["import", () => import("./commands/import.ts")],
   ["export", () => import("./commands/export.ts")],
+  ["backup", () => import("./commands/backup.ts")],
+  ["restore", () => import("./commands/restore.ts")],
   ["rule", () => import("./commands/rule.ts")],
   ["webhook", () => import("./commands/webhook.ts")],
   ["token", () => import("./commands/token.ts")],

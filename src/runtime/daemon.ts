@@ -3,7 +3,10 @@ import type { DaemonCalls } from "./contract/daemon.ts";
 import { needing } from "./needing.ts";
 import type { Services } from "./services.ts";
 
-export function daemonCalls({ state, accounts, feed, retention }: Services, { read }: StateReader): DaemonCalls {
+export function daemonCalls(
+  { state, accounts, feed, backups, retention }: Services,
+  { read }: StateReader,
+): DaemonCalls {
   return {
     getSettings: needing("manage", () => read.settings()),
     changeSettings: needing("manage", async (_, change) => {
@@ -22,6 +25,7 @@ export function daemonCalls({ state, accounts, feed, retention }: Services, { re
         pendingMutations: await read.countPendingMutations(),
       };
     }),
+    openBackup: needing("manage", (grant) => backups.open(grant)),
     openEvents: (grant, request) => feed.open(grant, request),
   };
 }

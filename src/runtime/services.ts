@@ -6,6 +6,7 @@ import { Keyring } from "../accounts/oauth/keyring.ts";
 import { SignIns } from "../accounts/oauth/sign-ins.ts";
 import { Secrets } from "../accounts/secrets.ts";
 import { Webhooks } from "../automation/webhooks.ts";
+import { Backups } from "../feed/backups.ts";
 import { Feed } from "../feed/feed.ts";
 import { Retention } from "../feed/retention.ts";
 import { OWNER } from "../model/grant.ts";
@@ -31,6 +32,7 @@ export type Services = {
   readonly signIns: SignIns;
   readonly content: MessageContent;
   readonly feed: Feed;
+  readonly backups: Backups;
   readonly retention: Retention;
   readonly webhooks: Webhooks;
   readonly tokens: Tokens;
@@ -87,6 +89,7 @@ export async function startServices({
     signIns,
     content,
     feed,
+    backups: new Backups(state, spoolDirectory),
     retention,
     webhooks,
     tokens,

@@ -41,6 +41,8 @@ export type State = StateReader & {
   consistently<Result>(work: (reader: StateReader) => Promise<Result>): Promise<Result>;
   /** Leaves no trace of deleted rows in the write-ahead log. */
   checkpoint(): Promise<void>;
+  /** Writes a backup to a new file, on a thread of its own. */
+  backUp(path: string): Promise<void>;
   close(): Promise<void>;
 };
 
@@ -72,6 +74,10 @@ export async function openState(databasePath: string): Promise<State> {
         return work({ read: pinned, scan: pinned }).finally(() => channel.call("release"));
       }),
     checkpoint: async () => void (await writer.call("checkpoint")),
+    backUp: async (path) => {
+      const channel = new Channel("reader-worker", databasePath);
+      await channel.call("backUp", [path]).finally(() => channel.close());
+    },
     close: async () => {
       await Promise.all([scans.close(), bulks.close()]);
       db.close();

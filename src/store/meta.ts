@@ -8,6 +8,9 @@ type Meta = {
   /** Events up to this seq have been dropped. */
   logFloor: number;
   tokenSalt: string;
+  /** Only in a backup on which no daemon has started. */
+  backupTakenAt: number;
+  restoredAt: number;
 };
 
 export function getMeta<Name extends keyof Meta>(db: Database, name: Name): Meta[Name] | null {
@@ -16,4 +19,8 @@ export function getMeta<Name extends keyof Meta>(db: Database, name: Name): Meta
 
 export function setMeta<Name extends keyof Meta>(db: Database, name: Name, value: Meta[Name]): void {
   db.run("INSERT OR REPLACE INTO meta (name, value) VALUES (?, ?)", name, JSON.stringify(value));
+}
+
+export function deleteMeta(db: Database, name: keyof Meta): void {
+  db.run("DELETE FROM meta WHERE name = ?", name);
 }

@@ -7,7 +7,7 @@ import { apiClient } from "./api.ts";
 
 /** The production daemon, in this process, on a new data folder and a free port that it keeps across restarts. */
 export async function startTestDaemon(options = {}, declaredApi = undefined) {
-  const dataDir = mkdtempSync(join(tmpdir(), "letterd-test-"));
+  const dataDir = options.dataDir ?? mkdtempSync(join(tmpdir(), "letterd-test-"));
   const start = (port) =>
     startDaemon(
       { dataDir, host: "127.0.0.1", port, logLevel: "error", network: labNetwork(), ...options },

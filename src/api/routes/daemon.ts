@@ -13,7 +13,7 @@ const Document = Type.Unsafe<object>({ type: "object", additionalProperties: tru
 export function daemonRoutes(metrics: Metrics, documents: Documents): RouteGroup {
   return {
     name: "Daemon",
-    description: "Health, settings, metrics and the API's own description.",
+    description: "Health, settings, backups, metrics and the API's own description.",
     routes: [
       route({
         operationId: "health",
@@ -72,6 +72,21 @@ export function daemonRoutes(metrics: Metrics, documents: Documents): RouteGroup
         result: SettingsState,
         example: SETTINGS,
         handle: ({ runtime, grant, body }) => runtime.changeSettings(grant, body),
+      }),
+      route({
+        operationId: "getBackup",
+        method: "GET",
+        path: "/backup",
+        summary: "Take a backup",
+        description: "The whole database at one moment, for `letterd restore`. Only the admin token itself may ask.",
+        access: MANAGE_DAEMON,
+        mediaType: "application/vnd.sqlite3",
+        example: "SQLite format 3",
+        handle: async ({ runtime, grant }) => {
+          const { size, body } = await runtime.openBackup(grant);
+          const disposition = 'attachment; filename="letterd-backup.db"';
+          return { headers: { "content-length": String(size), "content-disposition": disposition }, body };
+        },
       }),
       route({
         operationId: "getMetrics",

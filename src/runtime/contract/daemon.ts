@@ -14,6 +14,7 @@ export type DaemonCalls = {
   getSettings(grant: Grant): Promise<SettingsState>;
   changeSettings(grant: Grant, change: Partial<SettingsState>): Promise<SettingsState>;
   gauges(grant: Grant): Promise<Gauges>;
+  openBackup(grant: Grant): Promise<{ size: number; body: Readable }>;
   /** Server-sent events. Destroy the stream to stop them. */
   openEvents(grant: Grant, request: StreamRequest): Promise<Readable>;
 };

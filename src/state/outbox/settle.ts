@@ -60,7 +60,7 @@ export function settleByTargets(tx: Transaction, mutation: MutationRow): void {
 export function abandon(
   tx: Transaction,
   mutation: MutationRow,
-  status: "failed" | "cancelled",
+  status: "failed" | "cancelled" | "uncertain",
   error: ApiErrorBody | null,
 ): MutationState {
   for (const state of ["pending", "answered"] as const) {

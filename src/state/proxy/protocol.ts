@@ -10,8 +10,19 @@ export type Reply = { readonly id: number; readonly seq?: number } & (
   | { readonly fault: { readonly message: string; readonly stack: string | undefined } }
 );
 
+/** SQLite says FULL only for ENOSPC. A quota, or a limit on file size, comes as a failed write. */
+const OUT_OF_SPACE = ["ENOSPC", "EDQUOT", "EFBIG", "SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE"];
+
+const DISK_FULL: ApiErrorBody = {
+  code: "internal",
+  message: "The daemon cannot write to its data folder. Is that disk full? It goes on once there is room.",
+  details: { reason: "disk_full" },
+};
+
 export function failureReply(id: number, error: unknown): Reply {
   if (error instanceof ApiError) return { id, refusal: toErrorBody(error) };
+  if (OUT_OF_SPACE.includes((error as NodeJS.ErrnoException | undefined)?.code ?? ""))
+    return { id, refusal: DISK_FULL };
   return { id, fault: { message: String(error), stack: (error as Error | undefined)?.stack } };
 }
 

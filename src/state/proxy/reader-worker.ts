@@ -1,4 +1,5 @@
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { writeBackup } from "../../store/backup.ts";
 import { Database } from "../../store/database.ts";
 import * as reads from "../reads.ts";
 import { type Call, failureReply, invoke } from "./protocol.ts";
@@ -9,6 +10,7 @@ const db = Database.openReader(workerData as string);
 function answer(call: Call): unknown {
   if (call.operation === "hold") return db.holdSnapshot();
   if (call.operation === "release") return db.releaseSnapshot();
+  if (call.operation === "backUp") return writeBackup(db, call.args[0] as string);
   return db.transaction(() => invoke(reads, db, call));
 }
 

@@ -7,6 +7,7 @@ import { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
 import { openLog } from "../log/backlog.ts";
 import { runWrite } from "../publish.ts";
+import { finishRestore } from "../restore.ts";
 import * as writes from "../writes.ts";
 import { type Call, failureReply, invoke, type Reply } from "./protocol.ts";
 
@@ -21,6 +22,7 @@ const controls: Readonly<Record<string, () => void>> = {
   open: () => {
     db = Database.openWriter(workerData as string);
     openLog(db);
+    db.transaction(() => runWrite(db, finishRestore));
   },
   checkpoint: () => db.checkpoint(),
   close: () => db.close(),

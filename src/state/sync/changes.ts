@@ -12,6 +12,7 @@ import {
   putCopy,
 } from "../../store/copies.ts";
 import type { Database } from "../../store/database.ts";
+import { getMeta } from "../../store/meta.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { openAccount } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
@@ -52,7 +53,7 @@ export function recordChanges(
   const collection = getCollection(tx.db, collectionId);
   if (!collection) return;
   const mailboxIdsOf = mailboxIdsResolver(tx.db, accountId);
-  const arrivesAfter = collection.initial ? null : earliestArrival(openAccount(tx.db, OWNER, accountId));
+  const arrivesAfter = collection.initial ? null : earliestArrival(tx, openAccount(tx.db, OWNER, accountId));
   for (const observed of delta.present) {
     const { remoteId, rank } = observed;
     const known = getCopy(tx.db, collectionId, remoteId);
@@ -87,9 +88,14 @@ export function recordChanges(
   tx.touchedAccounts.add(accountId);
 }
 
-/** Mail that shows up with an earlier time of receipt was imported or moved in, not delivered. */
-function earliestArrival({ createdAt, syncedAt }: AccountRow): number {
-  return Math.max(createdAt - CLOCK_SKEW_MS, (syncedAt ?? 0) - DELIVERY_DELAY_MS);
+/**
+ * Mail that shows up with an earlier time of receipt was imported or moved in, not delivered, or it was the news of
+ * the daemon that ran before a restore. A time in the future was noted by a clock that has since been set back.
+ */
+function earliestArrival({ db, now }: Transaction, { createdAt, syncedAt }: AccountRow): number {
+  const past = (time: number | null): number => (time === null || time > now ? 0 : time);
+  const restoredAt = past(getMeta(db, "restoredAt"));
+  return Math.max(past(createdAt) - CLOCK_SKEW_MS, past(syncedAt) - DELIVERY_DELAY_MS, restoredAt);
 }
 
 function observedCopy(
