@@ -58,6 +58,7 @@ export const ENVELOPE: ConversationEnvelope = {
   participants: [{ name: "Billing", email: "billing@example.com" }],
   messageCount: 1,
   unreadCount: 1,
+  keywords: MESSAGE.keywords,
   latest: MESSAGE,
 };
 

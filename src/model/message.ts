@@ -92,6 +92,7 @@ const envelopeFields = {
   participants: described("The senders, in order of their first message.", Type.Array(Address)),
   messageCount: Type.Integer(),
   unreadCount: Type.Integer(),
+  keywords: described("Those that any of its messages has, sorted.", Type.Array(Type.String())),
   latest: MessageSummaryState,
 };
 

@@ -69,6 +69,7 @@ export type ConversationRecord = {
   readonly participants: Address[];
   readonly messageCount: number;
   readonly unreadCount: number;
+  readonly keywords: string[];
 };
 
 export function conversationEnvelope({ latest: record, ...totals }: ConversationRecord): ConversationEnvelope {

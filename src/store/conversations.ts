@@ -58,6 +58,11 @@ export function firstSubjectOf(db: Database, id: string): string {
   return db.value<string>(`SELECT facts ->> 'subject' ${VISIBLE} ORDER BY key LIMIT 1`, id) ?? "";
 }
 
+export function keywordsOf(db: Database, id: string): string[] {
+  const lists = db.column<string>(`SELECT DISTINCT keywords ${VISIBLE}`, id);
+  return [...new Set(lists.flatMap((list) => JSON.parse(list) as string[]))].sort();
+}
+
 /** Each distinct From, in order of first use. */
 export function sendersOf(db: Database, id: string): Address[] {
   const senders = db.column<string>(

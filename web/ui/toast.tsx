@@ -8,11 +8,13 @@ type Options = {
   readonly action?: { readonly label: string; readonly run: () => void };
   /** A failure stays until it is dismissed. Any other toast gives way to the next. */
   readonly isFailure?: boolean;
+  /** News that must not push away a toast with a button. */
+  readonly isAside?: boolean;
   readonly durationMs?: number;
 };
 type Toast = Options & { readonly text: string };
 
-const MAX_FAILURES = 3;
+const MAX_TOASTS = 3;
 const toasts = new Store<readonly Toast[]>([]);
 
 function dismiss(gone: Toast): void {
@@ -21,7 +23,8 @@ function dismiss(gone: Toast): void {
 
 export function toast(text: string, options: Options = {}): void {
   const added = { text, ...options };
-  toasts.update((all) => [...all.filter((old) => old.isFailure && old.text !== text).slice(1 - MAX_FAILURES), added]);
+  const stays = (old: Toast): boolean => old.text !== text && !!(old.isFailure || (options.isAside && old.action));
+  toasts.update((all) => [...all.filter(stays).slice(1 - MAX_TOASTS), added]);
   if (!options.isFailure) setTimeout(() => dismiss(added), options.durationMs ?? 7000);
 }
 

@@ -1627,6 +1627,8 @@ export interface components {
             participants: components["schemas"]["Address"][];
             messageCount: number;
             unreadCount: number;
+            /** @description Those that any of its messages has, sorted. */
+            keywords: string[];
             latest: components["schemas"]["MessageSummaryState"];
         };
         /**
@@ -1669,6 +1671,8 @@ export interface components {
             participants: components["schemas"]["Address"][];
             messageCount: number;
             unreadCount: number;
+            /** @description Those that any of its messages has, sorted. */
+            keywords: string[];
             latest: components["schemas"]["MessageSummaryState"];
             messages: components["schemas"]["MessageSummaryState"][];
         };
@@ -3894,6 +3898,9 @@ export interface operations {
                      *           ],
                      *           "messageCount": 1,
                      *           "unreadCount": 1,
+                     *           "keywords": [
+                     *             "$flagged"
+                     *           ],
                      *           "latest": {
                      *             "id": "m_0hpn2k5b9z4",
                      *             "accountId": "a_0hpn2k4x7c0",
@@ -3972,6 +3979,9 @@ export interface operations {
                      *       ],
                      *       "messageCount": 1,
                      *       "unreadCount": 1,
+                     *       "keywords": [
+                     *         "$flagged"
+                     *       ],
                      *       "latest": {
                      *         "id": "m_0hpn2k5b9z4",
                      *         "accountId": "a_0hpn2k4x7c0",
@@ -4087,6 +4097,9 @@ export interface operations {
                      *       ],
                      *       "messageCount": 1,
                      *       "unreadCount": 1,
+                     *       "keywords": [
+                     *         "$flagged"
+                     *       ],
                      *       "latest": {
                      *         "id": "m_0hpn2k5b9z4",
                      *         "accountId": "a_0hpn2k4x7c0",

@@ -2,12 +2,14 @@
 import { ApiError } from "../../model/errors.ts";
 import { DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE } from "../../model/limits.ts";
 import type { ConversationEnvelope, ConversationView, MessageSummaryState } from "../../model/message.ts";
-import type { List, PageRequest } from "../../model/page.ts";
+import type { List, MessagePage, PageRequest } from "../../model/page.ts";
 import type { FollowFilter } from "../follow.ts";
 import type { Client } from "../http.ts";
 import { reuseFields } from "./reuse.ts";
 
-export type ListQuery = Omit<PageRequest, "cursor" | "messageId" | "snippets">;
+export type ListQuery = Omit<PageRequest, "messageId">;
+
+export type Snippet = NonNullable<MessagePage["snippets"]>[number];
 
 export type Answer<Row> = {
   readonly rows: readonly Row[];
@@ -16,6 +18,7 @@ export type Answer<Row> = {
   readonly hasMore: boolean;
   readonly complete: boolean;
   readonly total: number | null;
+  readonly snippets?: ReadonlyMap<string, Snippet>;
 };
 
 export type Asking = { readonly client: Client; readonly filter: FollowFilter; readonly signal: AbortSignal };
@@ -31,7 +34,7 @@ export type Question<Row> = {
   summarizes(row: Row): string | undefined;
 };
 
-type Page<Row> = List<Row> & { nextCursor: string | null; complete: boolean; total?: number };
+type Page<Row> = List<Row> & Pick<MessagePage, "nextCursor" | "complete" | "total" | "snippets">;
 
 export function messageList(query: ListQuery): Question<MessageSummaryState> {
   const { smartMailboxId: id, ...rest } = query;
@@ -89,22 +92,35 @@ export function conversationMessages(id: string): Question<MessageSummaryState> 
   };
 }
 
-/** From the top each time, since any row may have come or gone. */
+/** From the start each time, since any row may have come or gone. */
 async function walk<Row extends MessageSummaryState | ConversationEnvelope>(
-  { limit = DEFAULT_PAGE_SIZE }: ListQuery,
+  { limit = DEFAULT_PAGE_SIZE, cursor: start }: ListQuery,
   pageCount: number,
   read: (paging: { limit: number; cursor?: string }) => Promise<Page<Row>>,
 ): Promise<Answer<Row>> {
   // A row whose sort key changed between two pages is on both.
   const rows = new Map<string, Row>();
   const pages: List<MessageSummaryState>[] = [];
-  for (let cursor: string | undefined; ; ) {
+  const snippets = new Map<string, Snippet>();
+  for (let cursor = start; ; ) {
     const page = await read({ limit: Math.min(limit * pageCount - rows.size, MAX_PAGE_SIZE), cursor });
-    for (const row of page.items) rows.set("latest" in row ? row.conversationId : row.id, row);
+    for (const [index, row] of page.items.entries()) {
+      const id = "latest" in row ? row.conversationId : row.id;
+      const snippet = page.snippets?.[index];
+      rows.set(id, row);
+      if (snippet) snippets.set(id, snippet);
+    }
     pages.push({ items: page.items.map(messageOf), seq: page.seq });
     const { nextCursor, complete, total = null } = page;
     if (nextCursor === null || rows.size >= limit * pageCount)
-      return { rows: [...rows.values()], pages, hasMore: nextCursor !== null, complete, total };
+      return {
+        rows: [...rows.values()],
+        pages,
+        hasMore: nextCursor !== null,
+        complete,
+        total,
+        ...(snippets.size > 0 && { snippets }),
+      };
     cursor = nextCursor;
   }
 }

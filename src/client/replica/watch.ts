@@ -9,7 +9,7 @@ import type { MessageSummaryState } from "../../model/message.ts";
 import type { Client } from "../http.ts";
 import { backOff, isPassing, type Patience, unlessSilent } from "../patience.ts";
 import type { Holdings, Journal } from "./holdings.ts";
-import type { Answer, Question } from "./queries.ts";
+import type { Answer, Question, Snippet } from "./queries.ts";
 import { reuseFields, reuseList } from "./reuse.ts";
 
 export type ListState<Row> = {
@@ -22,6 +22,8 @@ export type ListState<Row> = {
   /** False while older mail in scope is still being fetched. */
   readonly complete: boolean;
   readonly total: number | null;
+  /** With `snippets` in the query: where each row matches, by its message's or conversation's id. */
+  readonly snippets: ReadonlyMap<string, Snippet>;
   /** Why the daemon refused the question. */
   readonly error: Error | null;
 };
@@ -48,6 +50,7 @@ type Outcome<Row> = { readonly answer: Answer<Row> | null; readonly error: Error
 
 /** In the place of a conversation's id, for a change that may concern any row. */
 const ANY = "";
+const NO_SNIPPETS: ReadonlyMap<string, Snippet> = new Map();
 
 export class Watch<Row> implements LiveList<Row> {
   readonly #host: WatchHost;
@@ -84,11 +87,11 @@ export class Watch<Row> implements LiveList<Row> {
 
   readonly getSnapshot = (): ListState<Row> => {
     const { answer, error = null, pageCount = 0 } = this.#outcome ?? {};
-    const { rows = [], hasMore = false, complete = false, total = null } = answer ?? {};
+    const { rows = [], hasMore = false, complete = false, total = null, snippets = NO_SNIPPETS } = answer ?? {};
     const shownRows = rows.flatMap((row) => this.#question.show(row, this.#host.message) ?? []);
     const items = reuseList(this.#shown?.items, shownRows as Row[]);
     const progress = { loading: pageCount < this.#pageCount, stale: this.#changes.size > 0 };
-    this.#shown = reuseFields(this.#shown, { items, ...progress, hasMore, complete, total, error });
+    this.#shown = reuseFields(this.#shown, { items, ...progress, hasMore, complete, total, snippets, error });
     return this.#shown;
   };
 

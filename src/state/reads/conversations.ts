@@ -6,7 +6,13 @@ import { forbidden, type Grant, isMailScoped, requireAction } from "../../model/
 import type { ConversationEnvelope, ConversationView } from "../../model/message.ts";
 import { conversationEnvelope, messageSummaryJson } from "../../model/projections.ts";
 import type { MessageRecord } from "../../model/records.ts";
-import { firstSubjectOf, getConversationCounts, latestKeyOf, sendersOf } from "../../store/conversations.ts";
+import {
+  firstSubjectOf,
+  getConversationCounts,
+  keywordsOf,
+  latestKeyOf,
+  sendersOf,
+} from "../../store/conversations.ts";
 import type { Database } from "../../store/database.ts";
 import { messagesByKeys, messagesOfConversation, unparsedOfConversation } from "../../store/messages.ts";
 import { isVisible } from "../mail/assertions.ts";
@@ -38,8 +44,12 @@ export function envelopeOf(db: Database, grant: Grant, id: string): Conversation
   const { subject, from } = latest.facts;
   const thread =
     messageCount === 1
-      ? { subject, participants: from ? [from] : [] }
-      : { subject: firstSubjectOf(db, id), participants: distinctPeople(sendersOf(db, id)) };
+      ? { subject, participants: from ? [from] : [], keywords: [...latest.keywords] }
+      : {
+          subject: firstSubjectOf(db, id),
+          participants: distinctPeople(sendersOf(db, id)),
+          keywords: keywordsOf(db, id),
+        };
   return conversationEnvelope({ latest, ...thread, messageCount, unreadCount });
 }
 

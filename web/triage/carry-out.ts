@@ -1,0 +1,62 @@
+import { ApiError, type Schemas, type Submission } from "../../src/client/index.ts";
+import { chunked } from "../../src/model/collections.ts";
+import { client, replica } from "../app/daemon.ts";
+import { toast } from "../ui/toast.tsx";
+import type { Batch, Message } from "./plan.ts";
+
+/** What triage needs to know of a conversation. A row of the list is one. */
+export type Target = Pick<Schemas["ConversationEnvelope"], "conversationId" | "accountId" | "messageCount">;
+
+const CALLS_PER_READ = 50;
+
+/** From the replica where it has them all, and else from the daemon. */
+export async function messagesOf(targets: readonly Target[]): Promise<Message[][]> {
+  const held = Map.groupBy(replica.messages(), ({ conversation }) => conversation.conversationId);
+  const lacking = targets.filter(
+    ({ conversationId, messageCount }) => held.get(conversationId)?.length !== messageCount,
+  );
+  for (const some of chunked(lacking, CALLS_PER_READ)) {
+    const calls = some.map(({ conversationId: id }) => ({ id, op: "getConversation", args: { id } }) as const);
+    for (const outcome of (await client.post("/v1/read", { body: { calls } })).results) {
+      if ("error" in outcome && outcome.error.code !== "not_found") throw ApiError.fromBody(outcome.error);
+      held.set(outcome.id, "error" in outcome ? [] : (outcome.result as Schemas["ConversationView"]).messages);
+    }
+  }
+  const oldestFirst = (left: Message, right: Message): number => left.receivedAt.localeCompare(right.receivedAt);
+  return targets.map(({ conversationId }) => (held.get(conversationId) ?? []).sort(oldestFirst));
+}
+
+/** Shows at once. Resolves when the replica has heard from the daemon that it is stored. */
+export async function carryOut(batches: readonly Batch[]): Promise<void> {
+  await Promise.all(
+    batches.map(({ accountId, command, messageIds }) => stored(replica.command(accountId, command, { messageIds }))),
+  );
+}
+
+/** Also tells the user if the mail server refuses the command later. */
+export async function stored({ accepted, settled }: Submission): Promise<Schemas["MutationState"]> {
+  const mutation = await accepted;
+  settled.then(
+    ({ status, error, failures }) => {
+      const reason = (error ?? failures[0]?.error)?.message;
+      if (status === "failed") toast(`A change was rolled back. ${reason}`, { isFailure: true });
+      else if (failures.length > 0) toast(`Part of a change was rolled back. ${reason}`, { isFailure: true });
+    },
+    () => {},
+  );
+  await replica.reach(mutation.appliedSeq);
+  return mutation;
+}
+
+export async function createMailbox(accountId: string, name: string, parentId?: string): Promise<string> {
+  const { entityId } = await stored(
+    replica.submit(accountId, (clientMutationId, signal) =>
+      client.post("/v1/accounts/{accountId}/mailboxes", {
+        path: { accountId },
+        body: { name, parentId, clientMutationId },
+        signal,
+      }),
+    ),
+  );
+  return entityId as string;
+}
