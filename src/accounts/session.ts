@@ -1,7 +1,8 @@
 import type { ApiErrorBody } from "../model/error-body.ts";
 import type { Pusher } from "../outbox/push.ts";
+import { backfill } from "../sync/backfill.ts";
 import type { SyncContext } from "../sync/context.ts";
-import { backfill, refreshCollection, runPass } from "../sync/pass.ts";
+import { refreshCollection, runPass } from "../sync/pass.ts";
 import type { Agenda } from "./agenda.ts";
 
 /** Looking at every keyword costs a whole folder on a server without CONDSTORE, so only some polls do. */
@@ -45,7 +46,8 @@ export class Session {
         if (Date.now() >= pollAt || agenda.wantsPass || agenda.waiters.length > 0)
           await this.#pass(Date.now() >= pollAt);
         else if (!(await this.#pushForATurn())) {
-          onRest();
+          // A backfill that fails each time must not look like a session that went well.
+          void Promise.resolve(this.#backfill).then(() => this.#failure ?? onRest());
           await agenda.sleep(pollAt - Date.now());
         }
         await this.#pushForATurn();

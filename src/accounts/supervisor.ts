@@ -18,6 +18,8 @@ export type SupervisorSetup = {
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 60_000;
+const FIRST_THROTTLED_MS = 5000;
+const LONGEST_THROTTLED_MS = 15 * 60_000;
 
 /**
  * Keeps one account connected.
@@ -98,20 +100,18 @@ export class Supervisor {
     await this.#report({ state: "starting" });
     let failures = 0;
     while (!this.#stopped) {
+      const startedAt = performance.now();
       const error = await this.#runSession(() => {
         failures = 0;
       }).catch((thrown: unknown) => thrown);
       this.#current = null;
       if (this.#stopped) return;
-      failures += 1;
+      // A long first sync never rests, and may be cut now and then.
+      failures = performance.now() - startedAt > LONGEST_RETRY_MS && !isThrottling(error) ? 1 : failures + 1;
       this.#rejection = hasCode(error, "provider_auth_failed") ? error : null;
       // Servers drop connections all the time. Only failing to get one back is worth telling.
-      if (failures > 1 || this.#rejection) await this.#reportFailure(error);
-      await this.#pause(
-        this.#rejection
-          ? null
-          : Math.min(FIRST_RETRY_MS * 2 ** (failures - 1), LONGEST_RETRY_MS) * (0.5 + Math.random() / 2),
-      );
+      if (failures > 1 || this.#rejection || isThrottling(error)) await this.#reportFailure(error);
+      await this.#pause(this.#rejection ? null : pauseAfter(error, failures));
       this.#rejection = null;
     }
   }
@@ -139,12 +139,7 @@ export class Supervisor {
     if (error instanceof ApiError)
       log.warn({ accountId, code: body.code, reason: body.details?.reason }, "sync failed");
     else log.error({ accountId, err: error }, "sync failed");
-    const state =
-      body.code === "provider_auth_failed"
-        ? "auth_failed"
-        : body.details?.reason === "throttled"
-          ? "throttled"
-          : "offline";
+    const state = body.code === "provider_auth_failed" ? "auth_failed" : isThrottling(error) ? "throttled" : "offline";
     await this.#report({ state, error: body });
     this.#agenda.rejectWaiters(error);
   }
@@ -156,6 +151,20 @@ export class Supervisor {
       .reportLink(accountId, link)
       .catch((error: unknown) => log.error({ accountId, err: error }, "cannot store the account's status"));
   }
+}
+
+function isThrottling(error: unknown): error is ApiError {
+  return error instanceof ApiError && error.details?.reason === "throttled";
+}
+
+/** A server that throttles counts each new login against the account too. */
+function pauseAfter(error: unknown, failures: number): number {
+  const backoff = (first: number, longest: number): number =>
+    Math.min(first * 2 ** (failures - 1), longest) * (0.5 + Math.random() / 2);
+  if (!isThrottling(error)) return backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS);
+  const asked = error.details?.retryAfterMs;
+  if (typeof asked !== "number") return backoff(FIRST_THROTTLED_MS, LONGEST_THROTTLED_MS);
+  return Math.min(asked + backoff(FIRST_RETRY_MS, LONGEST_RETRY_MS), LONGEST_THROTTLED_MS);
 }
 
 function stoppedError(): ApiError {

@@ -28,7 +28,7 @@ export type AccountState = Static<typeof AccountState>;
 
 const SyncScope = named(
   "SyncScope",
-  "The mail that an account leaves on the server.",
+  "The mail that an account leaves on the server, and how fast it takes the rest.",
   strict({
     excludeFolders: Type.Optional(
       described(
@@ -37,6 +37,12 @@ const SyncScope = named(
       ),
     ),
     since: Type.Optional(described("Leave out mail received before this day.", Type.String({ format: "date" }))),
+    dailyMegabytes: Type.Optional(
+      described(
+        "The most old mail to download in 24 hours. The default is 2000 on Gmail, and no limit elsewhere.",
+        Type.Integer({ minimum: 1, maximum: 1_000_000 }),
+      ),
+    ),
   }),
 );
 export type SyncScope = Static<typeof SyncScope>;

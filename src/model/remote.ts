@@ -79,6 +79,8 @@ export type FetchedCopy = Omit<ObservedCopy, "rank"> & {
   /** The server's own id for the message, the same in every collection. */
   readonly serverId: string | null;
   readonly receivedAt: number | null;
+  /** Only its headers and structure were fetched. */
+  readonly textless?: boolean;
 };
 
 /** What one message needs on the server. `add` and `remove` are keywords, or mailbox paths. */

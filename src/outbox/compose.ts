@@ -77,12 +77,13 @@ export async function send(
 }
 
 export async function replyContextOf(
-  { state, parsers }: Desk,
+  desk: Desk,
   grant: Grant,
   { accountId, messageId }: MessageName,
   mode: ReplyMode,
 ): Promise<ReplyContext> {
-  const { content } = await state.read.openMessage(grant, accountId, messageId);
+  const { state, parsers } = desk;
+  const { content } = await desk.content.open(grant, { accountId, messageId });
   const { items: identities } = await state.read.listIdentities(grant, accountId);
   const { email: accountEmail } = await state.read.openAccount(grant, accountId);
   return parsers.write("reply", { content, mode, messageId, identities, accountEmail });

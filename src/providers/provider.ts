@@ -77,12 +77,16 @@ export type Provider = {
   changes(collection: string, cursor: string | null, depth: Depth): Promise<Changes>;
   /** Those of these copies that still exist, where `changes` alone may overlook that one does, or that one is gone. */
   readonly lookUp?: (collection: string, remoteIds: readonly string[]) => Promise<ObservedCopy[]>;
-  /** Hands over each copy that it can get, and waits for `receive` before reading on. */
+  /**
+   * Hands over each copy that it can get, and waits for `receive` before reading on. `textless` asks for headers and
+   * structure alone, and only of a provider whose traits have `dailyMegabytes`.
+   */
   fetch(
     collection: string,
     remoteIds: readonly string[],
     lane: Lane,
     receive: (fetched: Fetched) => Promise<void>,
+    options?: { readonly textless: boolean },
   ): Promise<void>;
   /** The whole message, or null if the copy is gone. */
   download(copy: CopyAddress): Promise<Uint8Array | null>;

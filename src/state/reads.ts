@@ -1,5 +1,6 @@
 /** Every read that the state proxy offers. Each runs on one consistent state. */
 export { allAccounts, allSealedConfigs, getSealedConfig } from "../store/accounts.ts";
+export { countTextless, textlessCopies } from "../store/allowance.ts";
 export { uncheckedCopies, wantedCopies } from "../store/copies.ts";
 export { headSeq } from "../store/events.ts";
 export { countPendingMutations, firstPendingMutation } from "../store/mutations.ts";
@@ -28,6 +29,7 @@ export { draftToSend } from "./sending/accept-send.ts";
 export { draftToChange } from "./sending/drafts.ts";
 export { listIdentities, openIdentity } from "./sending/identities.ts";
 export { settings } from "./settings.ts";
+export { allowanceOf } from "./sync/allowance.ts";
 export { diffListing } from "./sync/changes.ts";
 export { knownMailboxes, syncedCollections } from "./sync/survey.ts";
 export { collectionsInDoubt, hasCopiesIn } from "./sync/sweep.ts";

@@ -21,6 +21,7 @@ export { removeIdentity, saveIdentity } from "./sending/identities.ts";
 export { beginAttempt, followUp, recordAnswer, recordNoAnswer, releaseSend } from "./sending/progress.ts";
 export { changeSettings } from "./settings.ts";
 export { changeSmartMailbox, createSmartMailbox, removeSmartMailbox } from "./smart-mailboxes.ts";
+export { recordDownload, supplyText } from "./sync/allowance.ts";
 export { recordChanges } from "./sync/changes.ts";
 export { ingest } from "./sync/ingest.ts";
 export { recordSurvey } from "./sync/survey.ts";

@@ -53,7 +53,8 @@ export function deleteVanishedCollections(db: Database, accountId: string): void
 /** Whether mail is still to come for the account and mailbox, each of which may be left open. */
 export function hasBacklog(db: Database, accountId: string | null, mailboxId: string | null): boolean {
   const found = db.value(
-    `SELECT 1 FROM accounts a WHERE a.id = coalesce(?, a.id) AND (a.details ->> 'syncedAt' IS NULL OR EXISTS (
+    `SELECT 1 FROM accounts a WHERE a.id = coalesce(?, a.id) AND (a.details ->> 'syncedAt' IS NULL
+       OR EXISTS (SELECT 1 FROM textless WHERE account_id = a.id) OR EXISTS (
        SELECT 1 FROM collections c WHERE c.account_id = a.id AND c.wanted > 0
          AND (c.mailbox_id = coalesce(?, c.mailbox_id) OR a.details ->> '$.traits.labels')))`,
     accountId,

@@ -125,6 +125,19 @@ export function setPlacement(db: Database, before: MessageRecord, after: Placeme
   changeSets(db, before.key, setsOf(before, before.facts), setsOf(after, before.facts));
 }
 
+/** For a message whose text has come after its headers. */
+export function replaceFacts(db: Database, before: MessageRecord, { facts, fingerprint }: IndexedMessage): void {
+  db.run(
+    "UPDATE messages SET has_attachment = ?, size = ?, fingerprint = ?, facts = ? WHERE key = ?",
+    Number(facts.hasAttachment),
+    facts.size,
+    fingerprint,
+    JSON.stringify(facts),
+    before.key,
+  );
+  changeSets(db, before.key, setsOf(before, before.facts), setsOf(before, facts));
+}
+
 /** For when a mailbox became or ceased to be Trash or Junk. */
 export function recomputeBinned(db: Database, mailboxId: string, binIds: readonly string[]): void {
   db.run(

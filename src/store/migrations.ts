@@ -1,6 +1,7 @@
 import type Sqlite from "better-sqlite3";
 import { ApiError } from "../model/errors.ts";
 import { ACCESS_SCHEMA } from "./schema/access.ts";
+import { ALLOWANCE_SCHEMA } from "./schema/allowance.ts";
 import { AUTOMATION_SCHEMA } from "./schema/automation.ts";
 import { LOG_SCHEMA } from "./schema/log.ts";
 import { MAIL_SCHEMA } from "./schema/mail.ts";
@@ -10,7 +11,16 @@ import { SYNC_SCHEMA } from "./schema/sync.ts";
 
 /** Entry n brings the format from version n to n + 1. A released entry never changes. */
 const MIGRATIONS: readonly string[] = [
-  [LOG_SCHEMA, MAIL_SCHEMA, SYNC_SCHEMA, OUTBOX_SCHEMA, SENDING_SCHEMA, ACCESS_SCHEMA, AUTOMATION_SCHEMA].join(""),
+  [
+    LOG_SCHEMA,
+    MAIL_SCHEMA,
+    SYNC_SCHEMA,
+    ALLOWANCE_SCHEMA,
+    OUTBOX_SCHEMA,
+    SENDING_SCHEMA,
+    ACCESS_SCHEMA,
+    AUTOMATION_SCHEMA,
+  ].join(""),
 ];
 
 export function migrate(sqlite: Sqlite.Database): void {

@@ -7,6 +7,7 @@ const ACCOUNT_ROWS: readonly (readonly [table: string, condition: string])[] = [
   ["copies", `collection_id IN (SELECT id FROM collections WHERE ${OF_ACCOUNT})`],
   ["collections", OF_ACCOUNT],
   ["mutations", OF_ACCOUNT],
+  ["downloads", OF_ACCOUNT],
   ["tombstones", OF_ACCOUNT],
   ["contacts", OF_ACCOUNT],
   ["deliveries", OF_ACCOUNT],

@@ -42,6 +42,16 @@ export async function fetchWanted(
   return asked;
 }
 
+/** Fetches and stores just these copies, in the lane for old mail. */
+export async function fetchCopies(
+  context: SyncContext,
+  collection: SyncedCollection,
+  remoteIds: string[],
+): Promise<void> {
+  const pipeline = new IngestPipeline(context, collection.id);
+  await fetchInto(pipeline, context, collection.path, remoteIds, "backfill").finally(() => pipeline.drain());
+}
+
 /** One message may make a server refuse a whole request, or hang up. Halving finds it, and the rest get through. */
 async function fetchInto(
   pipeline: IngestPipeline,

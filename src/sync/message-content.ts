@@ -13,7 +13,7 @@ export type Attachment = ParsedAttachment & { readonly content: Uint8Array };
 
 export const inflate: (deflated: Uint8Array) => Promise<Buffer> = promisify(inflateRaw);
 
-/** Opens stored messages. The text is always here; the rest of a large message is downloaded once, when first needed. */
+/** Opens stored messages. The rest of a large message is downloaded once, when first needed. */
 export class MessageContent {
   readonly #state: State;
   readonly #parsers: Parsers;
@@ -26,23 +26,34 @@ export class MessageContent {
     this.#download = download;
   }
 
+  /** A message that is so far listed from its headers alone gets its text now. */
+  async open(grant: Grant, name: MessageName, reader: StateReader = this.#state): Promise<OpenedMessage> {
+    const { accountId, messageId } = name;
+    const opened = await reader.read.openMessage(grant, accountId, messageId);
+    if (!opened.textless) return opened;
+    const bytes = await inflate((opened.content.whole ? opened.content : await this.#whole(name)).deflated);
+    for (const message of await this.#parsers.run("index", [{ bytes, skeleton: false, size: bytes.length }]))
+      await this.#state.write.supplyText(messageId, message);
+    return this.#state.read.openMessage(grant, accountId, messageId);
+  }
+
   async detail(reader: StateReader, grant: Grant, name: MessageName): Promise<MessageDetailState> {
-    const { summary, content } = await open(reader, grant, name);
+    const { summary, content } = await this.open(grant, name, reader);
     return { ...summary, ...(await this.#parsers.run("body", content)) };
   }
 
   async reading(reader: StateReader, grant: Grant, name: MessageName): Promise<MessageReading> {
-    const { summary, content } = await open(reader, grant, name);
+    const { summary, content } = await this.open(grant, name, reader);
     return { message: summary, ...(await this.#parsers.run("reading", content)) };
   }
 
   async raw(grant: Grant, name: MessageName): Promise<Uint8Array> {
-    const { content } = await open(this.#state, grant, name);
+    const { content } = await this.open(grant, name);
     return inflate((content.whole ? content : await this.#whole(name)).deflated);
   }
 
   async attachment(grant: Grant, name: MessageName, id: string): Promise<Attachment> {
-    const { content } = await open(this.#state, grant, name);
+    const { content } = await this.open(grant, name);
     let found = await this.#parsers.run("attachment", { content, id });
     if (found?.content === null)
       found = await this.#parsers.run("attachment", { content: await this.#whole(name), id });
@@ -64,8 +75,4 @@ export class MessageContent {
     await this.#state.write.cacheWholeMessage(name.messageId, deflated);
     return { deflated, whole: true };
   }
-}
-
-function open(reader: StateReader, grant: Grant, { accountId, messageId }: MessageName): Promise<OpenedMessage> {
-  return reader.read.openMessage(grant, accountId, messageId);
 }

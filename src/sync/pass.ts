@@ -131,19 +131,3 @@ async function checkCollection(
   for (const chunk of chunks) await state.write.recordChanges(accountId, collection.id, chunk, null);
   await state.write.recordChanges(accountId, collection.id, last, { cursor, version: partial ? null : version });
 }
-
-/** Fetches all that is still wanted, inbox first and news before old mail. Returns whether there was anything. */
-export async function backfill(context: SyncContext): Promise<boolean> {
-  let asked = 0;
-  for (const news of [true, false]) {
-    for (const collection of await context.state.read.syncedCollections(context.accountId)) {
-      if (collection.wanted === 0) continue;
-      asked += await fetchWanted(context, collection, { news, lane: "backfill" }).catch((error: unknown) => {
-        // The next pass finds out what became of the collection.
-        if (hasCode(error, "conflict")) return 0;
-        throw error;
-      });
-    }
-  }
-  return asked > 0;
-}

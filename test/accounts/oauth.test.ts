@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { afterAll, afterEach, beforeAll, describe, expect, test } from "vitest";
+import { startDialect } from "../lab/dialect.ts";
 import { startDovecot } from "../lab/dovecot.ts";
 import { startOAuthServer } from "../lab/oauth-server.ts";
 import { startProxy } from "../lab/proxy.ts";
@@ -76,6 +77,14 @@ describe("signing in", () => {
     const disk = files.map((name) => readFileSync(join(daemon.dataDir, name), "latin1")).join("");
     for (const { accessToken, refreshToken } of authority.tokenRequests)
       for (const secret of [accessToken, refreshToken, "app secret"]) expect(disk.includes(secret)).toBe(false);
+  });
+
+  test("a server that offers XOAUTH2 alone, as Microsoft's does, is signed in to with that", async () => {
+    const dialect = () => ({ response: (text) => text.replace(/ AUTH=(PLAIN|LOGIN|OAUTHBEARER)/g, "") });
+    const front = await startDialect(proxy.port, dialect);
+    await addAccount(api, await oauthAccount(dovecot.addUser(), front.port));
+    await front.stop();
+    expect(proxy.sent().join("\n")).toContain("AUTHENTICATE XOAUTH2");
   });
 
   test("a state works once, and a wrong one spends nothing", async () => {

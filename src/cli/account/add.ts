@@ -66,8 +66,8 @@ async function createGuided(connection: Connection, email: string, flags: Accoun
 }
 
 async function create(connection: Connection, email: string, flags: Flags): Promise<Account> {
-  const { name, username, excludeFolder: excludeFolders, since } = flags;
-  const details = { name, email, sync: { excludeFolders, since } };
+  const { name, username, excludeFolder: excludeFolders, since, dailyMegabytes } = flags;
+  const details = { name, email, sync: { excludeFolders, since, dailyMegabytes } };
   if (flags.oauth ?? flags.clientId)
     return signInWithOAuth(connection, { account: { ...details, username, ...(await serversOf(flags)) } }, flags);
   const provider = await providerOf(username ?? email, flags);

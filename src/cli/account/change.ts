@@ -31,11 +31,11 @@ async function change(wanted: string, flags: Flags, command: Command): Promise<v
   const { id: accountId, email } = await findAccount(connection, wanted);
   const path = { accountId };
   const { provider: stored, sync } = await client.get(`${ACCOUNT}/settings`, { path });
-  const { name, signIn, excludeFolder, since } = flags;
+  const { name, signIn, excludeFolder, since, dailyMegabytes = sync.dailyMegabytes } = flags;
   const body: Schemas["AccountChange"] = { name, enabled: enabledOf(flags) };
-  if (flags.syncAll) body.sync = {};
-  if (excludeFolder || since)
-    body.sync = { excludeFolders: excludeFolder ?? sync.excludeFolders, since: since ?? sync.since };
+  if (flags.syncAll) body.sync = { dailyMegabytes };
+  else if (excludeFolder || since || flags.dailyMegabytes)
+    body.sync = { excludeFolders: excludeFolder ?? sync.excludeFolders, since: since ?? sync.since, dailyMegabytes };
 
   const given = SERVER_FLAGS.filter((flag) => flag in flags);
   const usesOAuth = Boolean(flags.oauth ?? flags.clientId ?? (stored.oauth && !flags.passwordStdin));

@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { collect, filled } from "../options.ts";
 import { SECURITIES, type Server } from "./server.ts";
 
@@ -25,11 +25,17 @@ export type AccountFlags = {
   redirectUri?: string;
   excludeFolder?: string[];
   since?: string;
+  dailyMegabytes?: number;
 };
 
 const IMAP_ONLY = ["imap", "imapSecurity", "smtp", "smtpSecurity", "smtpUsername", "certificate", "oauth", "clientId"];
 
 export const SERVER_FLAGS = [...IMAP_ONLY, "jmap", "trustDomain", "apiToken", "username", "passwordStdin"];
+
+function parseMegabytes(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("Give a whole number of megabytes, such as 1000.");
+  return Number(text);
+}
 
 export function addAccountOptions(command: Command): Command {
   return (
@@ -37,6 +43,7 @@ export function addAccountOptions(command: Command): Command {
       .option("--name <name>", "what to call it", filled)
       .option("--exclude-folder <path>", "leave this folder on the server; may be repeated", collect)
       .option("--since <YYYY-MM-DD>", "leave older mail on the server", filled)
+      .option("--daily-megabytes <n>", "the most old mail to download in a day; 2000 on Gmail", parseMegabytes)
       .optionsGroup("Servers:")
       .option("--imap <host[:port]>", "the IMAP server", filled)
       .addOption(new Option("--imap-security <kind>", "starttls on port 143, else tls").choices(SECURITIES))

@@ -61,6 +61,7 @@ async function show(wanted: string, _: object, command: Command): Promise<void> 
     "OAuth app": provider.oauth?.clientId,
     Excluded: sync.excludeFolders?.join(", "),
     Since: sync.since,
+    "MB a day": sync.dailyMegabytes?.toString(),
   });
   await printResult(connection.json, { ...account, settings }, text);
 }

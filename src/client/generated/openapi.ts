@@ -2449,7 +2449,7 @@ export interface components {
         };
         /**
          * SyncScope
-         * @description The mail that an account leaves on the server.
+         * @description The mail that an account leaves on the server, and how fast it takes the rest.
          */
         SyncScope: {
             /** @description Folder paths with `/` between names. Each covers its subfolders. */
@@ -2459,6 +2459,8 @@ export interface components {
              * @description Leave out mail received before this day.
              */
             since?: string;
+            /** @description The most old mail to download in 24 hours. The default is 2000 on Gmail, and no limit elsewhere. */
+            dailyMegabytes?: number;
         };
         /**
          * TagUse

@@ -22,7 +22,7 @@ export async function fetchMessages(
   path: string,
   remoteIds: readonly string[],
   receive: (fetched: Fetched) => Promise<void>,
-  { mailboxPathsOf }: { readonly mailboxPathsOf: MailboxPathsOf },
+  { mailboxPathsOf, textless = false }: { readonly mailboxPathsOf: MailboxPathsOf; readonly textless?: boolean },
 ): Promise<void> {
   const { uidValidity } = await session.open(path, "read");
   const uids = remoteIds.map((remoteId) => uidOf(remoteId, uidValidity)).filter((uid) => uid !== null);
@@ -34,23 +34,34 @@ export async function fetchMessages(
     if (isDeleted(flags) || mailboxPaths?.length === 0) return receive({ deletedId: remoteId });
     const receivedAt = internalDate instanceof Date && internalDate.getTime() > 0 ? internalDate.getTime() : null;
     return receive({
-      copy: { remoteId, keywords: keywordsOf(flags), mailboxPaths, serverId: emailId || null, receivedAt },
+      copy: {
+        remoteId,
+        keywords: keywordsOf(flags),
+        mailboxPaths,
+        serverId: emailId || null,
+        receivedAt,
+        textless: textless && skeleton,
+      },
       bytes,
       skeleton,
       size,
     });
   };
 
-  const large = new Set<number>();
-  for (const uid of session.uidSets(uids))
-    for (const found of await session.search({ uid, larger: WHOLE_MESSAGE_BYTES })) large.add(found);
-  const structures = await fetchStructures(session, large);
+  const structures = await fetchStructures(session, textless ? uids : await largeAmong(session, uids));
   // A large message whose structure is beyond the server or imapflow comes whole too.
   const whole = uids.filter((uid) => !structures.has(uid));
   for await (const message of fetchUids(session, whole, { ...FACTS, source: true })) {
     if (message.source) await hand(message, message.source, false);
   }
-  for await (const [message, skeleton] of fetchSkeletons(session, structures)) await hand(message, skeleton, true);
+  for await (const [message, skeleton] of fetchSkeletons(session, structures, textless ? () => [] : textSections))
+    await hand(message, skeleton, true);
+}
+
+async function largeAmong(session: Session, uids: readonly number[]): Promise<number[]> {
+  const large: number[] = [];
+  for (const uid of session.uidSets(uids)) large.push(...(await session.search({ uid, larger: WHOLE_MESSAGE_BYTES })));
+  return large;
 }
 
 type Structures = ReadonlyMap<number, MessageStructureObject>;
@@ -67,9 +78,10 @@ async function fetchStructures(session: Session, uids: Iterable<number>): Promis
 async function* fetchSkeletons(
   session: Session,
   structures: Structures,
+  sectionsOf: (structure: MessageStructureObject) => string[],
 ): AsyncGenerator<[FetchMessageObject, Uint8Array]> {
-  for (const group of groupBy(structures, ([, structure]) => textSections(structure).join()).values()) {
-    const bodyParts = textSections(group[0][1]).map((key) => ({ key, maxLength: MAX_TEXT_BYTES }));
+  for (const group of groupBy(structures, ([, structure]) => sectionsOf(structure).join()).values()) {
+    const bodyParts = sectionsOf(group[0][1]).map((key) => ({ key, maxLength: MAX_TEXT_BYTES }));
     for await (const message of fetchUids(
       session,
       group.map(([uid]) => uid),

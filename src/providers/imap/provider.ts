@@ -67,9 +67,10 @@ export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider
           ? allMailChanges(session, gmail, cursor, depth, since)
           : changes(session, path, cursor, depth, { since }),
       ),
-    fetch: (path, remoteIds, lane, receive) =>
+    fetch: (path, remoteIds, lane, receive, options) =>
       lanes[lane].use((session) =>
         fetchMessages(session, path, remoteIds, receive, {
+          ...options,
           mailboxPathsOf: (labels) => gmail && mailboxPathsIn(gmail, path, labels),
         }),
       ),

@@ -4,6 +4,7 @@ import type { MessageSummaryState } from "../../model/message.ts";
 import { messageSummary } from "../../model/projections.ts";
 import type { StoredContent } from "../../model/records.ts";
 import type { CopyAddress } from "../../model/remote.ts";
+import { isTextless } from "../../store/allowance.ts";
 import { getCollection } from "../../store/collections.ts";
 import { completeContent, getContent } from "../../store/contents.ts";
 import { copiesOfMessage } from "../../store/copies.ts";
@@ -12,12 +13,16 @@ import { getMessage } from "../../store/messages.ts";
 import { messageOpener } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
 
-export type OpenedMessage = { readonly summary: MessageSummaryState; readonly content: StoredContent };
+export type OpenedMessage = {
+  readonly summary: MessageSummaryState;
+  readonly content: StoredContent;
+  readonly textless: boolean;
+};
 
 export function openMessage(db: Database, grant: Grant, accountId: string, messageId: string): OpenedMessage {
   requireAction(grant, "read", "Reading a message");
   const record = messageOpener(db, grant, accountId)(messageId);
-  return { summary: messageSummary(record), content: contentOf(db, messageId) };
+  return { summary: messageSummary(record), content: contentOf(db, messageId), textless: isTextless(db, record.key) };
 }
 
 export function contentOf(db: Database, messageId: string): StoredContent {

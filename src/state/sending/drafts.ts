@@ -1,9 +1,9 @@
 import { changeSet } from "../../model/commands.ts";
 import { ApiError, notFound } from "../../model/errors.ts";
-import { type Grant, requireAction } from "../../model/grant.ts";
+import { excludedPaths } from "../../model/excluded-folders.ts";
+import { type Grant, OWNER, requireAction } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
 import type { IndexedMessage, MessageRecord, StoredContent } from "../../model/records.ts";
-import { collectionsOf } from "../../store/collections.ts";
 import type { Database } from "../../store/database.ts";
 import { getMessage } from "../../store/messages.ts";
 import { targetsInState } from "../../store/mutation-targets.ts";
@@ -16,6 +16,7 @@ import { requireActionOf } from "../outbox/authorize.ts";
 import { forgetFailedSaves } from "../outbox/replace-versions.ts";
 import { contentOf } from "../reads/content.ts";
 import { messageOpener, openAccount, ownVersion } from "../scope.ts";
+import { knownMailboxes } from "../sync/survey.ts";
 import type { Transaction } from "../transaction.ts";
 import { ensureMailbox, findMailbox } from "./chores.ts";
 import { addVersion } from "./versions.ts";
@@ -89,8 +90,9 @@ export function acceptDraft(
 
 /** Copies in such a folder are never seen, so they could not be replaced. */
 export function isLeftOut(tx: Transaction, accountId: string, mailboxId: string): boolean {
-  const collections = collectionsOf(tx.db, accountId).filter(({ path }) => path !== null);
-  return tx.mailbox(mailboxId)?.base != null && collections.every((row) => (row.mailboxId ?? mailboxId) !== mailboxId);
+  const { excludeFolders = [] } = openAccount(tx.db, OWNER, accountId).scope;
+  const path = tx.mailbox(mailboxId)?.base?.path;
+  return path !== undefined && excludedPaths(excludeFolders, knownMailboxes(tx.db, accountId)).has(path);
 }
 
 export function acceptDraftRemoval(tx: Transaction, sender: Sender, draftId: string): MutationState {

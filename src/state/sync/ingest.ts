@@ -2,6 +2,7 @@ import type { Placement } from "../../model/commands.ts";
 import type { Cause } from "../../model/events.ts";
 import type { IndexedMessage } from "../../model/records.ts";
 import type { FetchedCopy } from "../../model/remote.ts";
+import { markTextless } from "../../store/allowance.ts";
 import { getCollection } from "../../store/collections.ts";
 import { type CopyRow, deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
 import { findSameMessage, setServerId } from "../../store/messages.ts";
@@ -10,6 +11,7 @@ import { runRules } from "../automation/run-rules.ts";
 import { createMessage, refreshMessage } from "../mail/messages.ts";
 import { adoptServerCopy } from "../sending/server-copy.ts";
 import type { Transaction } from "../transaction.ts";
+import { supplyText } from "./allowance.ts";
 import { mailboxIdsResolver } from "./mailbox-paths.ts";
 
 export type FetchResult = {
@@ -20,7 +22,7 @@ export type FetchResult = {
   readonly failed: readonly string[];
 };
 
-/** Stores a batch of wanted copies. One that is no longer wanted was removed or stored while it was being fetched. */
+/** Stores a batch of copies. One that is not wanted was removed or stored meanwhile, or has come for its text. */
 export function ingest(tx: Transaction, collectionId: number, { fetched, deleted, failed }: FetchResult): void {
   const collection = getCollection(tx.db, collectionId);
   if (!collection) return;
@@ -32,8 +34,9 @@ export function ingest(tx: Transaction, collectionId: number, { fetched, deleted
   };
   const arrivals: string[] = [];
   for (const { copy, message } of fetched) {
-    const [listed] = wanted(copy.remoteId);
-    if (!listed) continue;
+    const listed = getCopy(tx.db, collectionId, copy.remoteId);
+    if (listed?.messageId && !copy.textless) supplyText(tx, listed.messageId, message);
+    if (listed?.state !== "wanted") continue;
     // What a listing said wins: it may be newer than the fetch, and if it is older the next listing mends it.
     const placement = {
       mailboxIds: listed.mailboxIds ?? (copy.mailboxPaths ? mailboxIdsOf(copy.mailboxPaths) : [mailboxId ?? ""]),
@@ -75,7 +78,7 @@ function storeCopy(
       : "remote";
   const placement = { mailboxIds: copy.mailboxIds, keywords: copy.keywords };
   putCopy(tx.db, { ...copy, messageId: id, state: "present" });
-  createMessage(tx, cause, {
+  const { key } = createMessage(tx, cause, {
     id,
     accountId,
     message,
@@ -84,6 +87,7 @@ function storeCopy(
     rank: isOldMail ? copy.rank : null,
     serverId,
   });
+  if (fetched.textless) markTextless(tx.db, accountId, key);
   // Commands may still be waiting for it.
   if (formerId !== undefined) refreshMessage(tx, cause, id);
   return cause === "arrival" ? id : null;
