@@ -116,9 +116,10 @@ export function repositionMutation(db: Database, from: number, to: number): void
   db.run("UPDATE mutations SET position = ? WHERE position = ?", to, from);
 }
 
-/** An uncertain mutation waits for its user, however long that takes. */
+/** An uncertain mutation waits for its user, however long that takes. Changing its draft answers a send. */
 export function mutationsSettledBefore(db: Database, instant: number, limit: number): number[] {
-  const sql = "SELECT position FROM mutations WHERE position < ? AND settled_at < ? AND status <> 'uncertain' LIMIT ?";
+  const sql = `SELECT position FROM mutations WHERE position < ? AND settled_at < ?
+    AND (status <> 'uncertain' OR (kind = 'send' AND position NOT IN (SELECT position FROM sends))) LIMIT ?`;
   // A position is the clock in microseconds, which spares the walk over newer ones.
   return db.column(sql, instant * 1000, instant, limit);
 }

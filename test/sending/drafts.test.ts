@@ -1,5 +1,6 @@
 import { randomBytes } from "node:crypto";
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { PLAIN_IMAP4REV1 } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { IN_DRAFTS, IN_SENT, inInbox, inSeconds, KIM, LEE, letter, sendingScenes } from "./scene.ts";
 
@@ -31,6 +32,8 @@ test("a draft that is being sent cannot be sent again, edited, moved or deleted 
   const body = { ...(await reviewed(id)), sendAt: inSeconds(3600) };
   const replies = await Promise.all([1, 2, 3].map(() => api.request("POST", `${path}/send`, { body })));
   expect(replies.map(({ status }) => status).sort()).toEqual([202, 409, 409]);
+  for (const query of [{ q: "Soon" }, { sort: "size" }, { q: "-is:flagged", sort: "subject" }])
+    expect(await api.get(`${path}/messages`, { ...query, total: true })).toMatchObject({ items: [{ id }], total: 1 });
   const toMailboxId = (await account.mailbox("trash")).id;
   expect(await refusal("PUT", `/drafts/${id}`, letter("Other"))).toBe("409 conflict");
   expect(await refusal("DELETE", `/drafts/${id}`)).toBe("409 conflict");
@@ -131,15 +134,21 @@ test("a scheduled draft that another program deletes still shows, and a cancel p
   await expectEverywhere({ Orphan: IN_DRAFTS });
 });
 
-test("Drafts and Sent are created where the server has none", async () => {
-  const { save, send, account, expectEverywhere } = await bare();
-  expect((await account.mailboxes()).map(({ role }) => role)).not.toContain("sent");
-  await send(letter("Gone"));
-  await save(letter("Staying"));
-  await expectEverywhere({ Gone: IN_SENT, Staying: IN_DRAFTS });
-});
+describe("on plain IMAP4rev1 without Drafts and Sent", () => {
+  const absent = ["Sent", "Drafts"].map((name) => `mailbox ${name} {\n auto = no\n}`).join("\n");
+  const bare = sendingScenes({ capabilities: PLAIN_IMAP4REV1, extraConfig: `namespace inbox {\n${absent}\n}` });
 
-const withoutFolder = (name) => `mailbox ${name} {\n auto = no\n}`;
-const bare = sendingScenes({
-  extraConfig: `namespace inbox {\n${["Sent", "Drafts"].map(withoutFolder).join("\n")}\n}`,
+  test("they are created, and a large draft still keeps its id and one copy", async () => {
+    const { save, edit, send, reviewed, account, expectEverywhere } = await bare();
+    expect((await account.mailboxes()).map(({ role }) => role)).not.toContain("sent");
+    const attachments = [
+      { filename: "big.bin", contentType: "application/pdf", base64: randomBytes(300_000).toString("base64") },
+    ];
+    const { entityId: id } = await save(letter("First", { attachments }));
+    await edit(id, letter("Second", { attachments }));
+    await expectEverywhere({ Second: IN_DRAFTS });
+    await send(await reviewed(id));
+    await expectEverywhere({ Second: IN_SENT });
+    expect((await account.message("Second")).id).toBe(id);
+  });
 });

@@ -1,8 +1,13 @@
 // The lab's network only pretends to resolve names, and posts to a stand-in on loopback whatever the address.
+import { execFile } from "node:child_process";
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
+import { createServer as createSecureServer } from "node:https";
 import { text } from "node:stream/consumers";
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { promisify } from "node:util";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { startDovecot } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { labNetwork } from "../lab/network.ts";
 import { addAccount, localAccount } from "../support/account.ts";
@@ -77,4 +82,24 @@ test("it refuses an address that is not public, however it is spelled", async ()
 test("a token that is limited to some recipients may not", async () => {
   const api = await daemon.mint({ recipients: ["@list.test"] });
   expect([await unsubscribe("<https://list.test/>", { api }), posts]).toEqual([403, []]);
+});
+
+test("the real transport connects to the given address, and holds the certificate to the URL's host", async () => {
+  const { certificate, certificateFile, stop } = await startDovecot({ tls: true });
+  onTestFinished(stop);
+  const key = readFileSync(certificateFile.replace(/cert\.pem$/, "key.pem"));
+  const server = createSecureServer({ cert: certificate, key }, (request, response) =>
+    list.emit("request", request, response),
+  );
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void server.close());
+  const script = `
+    import { HTTPS_TRANSPORT } from "${new URL("../../dist/outbox/unsubscribe.js", import.meta.url)}";
+    for (const host of ["localhost", "list.test"]) {
+      const url = new URL("https://" + host + ":${server.address().port}/leave");
+      console.log(String(await HTTPS_TRANSPORT.postForm(url, "127.0.0.1", "a=b").catch(({ code }) => code)));
+    }`;
+  const env = { NODE_EXTRA_CA_CERTS: certificateFile };
+  const { stdout } = await promisify(execFile)(process.execPath, ["--input-type=module", "-e", script], { env });
+  expect([stdout, posts]).toEqual(["200\nERR_TLS_CERT_ALTNAME_INVALID\n", ["POST /leave a=b"]]);
 });

@@ -1,7 +1,7 @@
 import { isAscii } from "node:buffer";
 import { Readable } from "node:stream";
 import SMTPConnection, { type SMTPConnectionEnvelope, type SMTPEnvelope } from "nodemailer/lib/smtp-connection";
-import { toErrorBody } from "../../model/errors.ts";
+import { ApiError, toErrorBody } from "../../model/errors.ts";
 import type { Auth, Server } from "../../model/provider-config.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Login, Receipt, Submission, Submit, WithLogin } from "../provider.ts";
@@ -37,7 +37,10 @@ export class Smtp {
 
   /** Proves that the server can be reached and takes the login. */
   verify(): Promise<void> {
-    return this.#signedIn(async () => {});
+    return this.#signedIn(async () => {}).catch((error: unknown) => {
+      const { code, message, details } = toErrorBody(error);
+      throw new ApiError(code, `SMTP: ${message} An account without "smtp" can do all but send.`, details);
+    });
   }
 
   close(): void {

@@ -68,10 +68,12 @@ export function acceptDraft(
   const { grant, accountId } = sender;
   const command = { kind: draftId === null ? "draft.create" : "draft.update" } as const;
   requireActionOf(grant, command);
+  openAccount(tx.db, grant, accountId);
+  // Before the save takes its place in the queue, so that a missing folder is created first.
+  const draftsId = ensureMailbox(tx, accountId, "drafts");
   const take = (_: unknown, { position }: MutationRow): string => {
     const draft = draftId === null ? null : openToChange(tx.db, grant, accountId, draftId);
     checkSources(tx.db, sender, composed);
-    const draftsId = ensureMailbox(tx, accountId, "drafts");
     if (isLeftOut(tx, accountId, draftsId))
       throw new ApiError("conflict", 'The account leaves its Drafts folder out. Take it off "excludeFolders".');
     const version = addVersion(tx, "command", draft, {
