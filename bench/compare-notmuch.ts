@@ -7,11 +7,10 @@ import { groupBy } from "../src/model/collections.ts";
 import type { MessageSummaryState } from "../src/model/message.ts";
 import type { MessagePage } from "../src/model/page.ts";
 import { spamAssassinCorpus, writeMaildir } from "../test/lab/corpus.ts";
-import { type DaemonProcess, startDaemonProcess } from "../test/lab/daemon-process.ts";
+import type { DaemonProcess } from "../test/lab/daemon-process.ts";
 import { removeAtExit } from "../test/lab/processes.ts";
 import { notmuch } from "./peers.ts";
-import { loadAccount } from "./search/load.ts";
-import { once } from "./search/prepare.ts";
+import { filledDaemon, once } from "./search/prepare.ts";
 
 /** letterd's query, and notmuch's where it is spelled otherwise. A capital keeps notmuch from stemming a word. */
 const QUERIES: readonly (readonly [string, string?])[] = [
@@ -51,7 +50,6 @@ const { values } = parseArgs({ options: { explain: { type: "boolean" }, keep: { 
 const scratch = mkdtempSync(join(tmpdir(), "letterd-compare-"));
 const folder = removeAtExit(scratch);
 const dir = values.keep ?? scratch;
-const daemon = await startDaemonProcess(join(dir, "letterd"));
 
 // Each message gets a second of its own, by which both programs' answers name it. The corpus's dates move very little.
 let lastSecond = 0;
@@ -60,7 +58,7 @@ const corpus = [...spamAssassinCorpus()].map(({ raw, date }, index) => {
   const keywords = [...(index % 50 === 0 ? ["$flagged"] : []), ...(index % 10 === 3 ? [] : ["$seen"])];
   return { raw, date: new Date(lastSecond * 1000), folder: "Inbox", keywords };
 });
-await once(dir, "account", () => loadAccount(daemon, "reader@bench.invalid", corpus));
+const { daemon } = await filledDaemon(dir, { reader: corpus });
 await once(dir, "maildir", async () => writeMaildir(join(dir, "mail"), corpus));
 const peer = await notmuch(dir);
 await once(dir, "notmuch-index", async () => {

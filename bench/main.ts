@@ -15,7 +15,7 @@ const options = new Command("npm run bench --")
   .option("--messages <count>", "how many messages", positiveInteger, 20_000)
   .option("--runs <count>", "how many runs to take the median of", positiveInteger, 3)
   .option("--no-peers", "time searches without indexing the mail with mu and notmuch")
-  .option("--keep <folder>", "keep the search job's store and indexes here, and use them again")
+  .option("--keep <folder>", "keep stores and indexes that are slow to build here, and use them again")
   .parse()
   .opts<{
     only?: string;

@@ -56,6 +56,10 @@ function searchCases({ terms, rows, side }: Prepared, { messages, count }: Refer
     "search: sender": terms.sender.map((term) => beside(`from:${term}`, has(term))),
     "search: Chinese word": terms.cjk.map((term) => search(term.replace(" ", ""), has(term))),
     "search: negation alone": terms.veryCommon.map((term) => beside(`-${term}`, lacks(term), `not ${term}`)),
+    "search: first four letters of a word": words(terms.prefix, {}),
+    "search: rare word or rare tag": terms.rare.map((term) =>
+      search(`${term} OR tag:tag0`, (row) => has(term)(row) || row.keywords.includes("tag0")),
+    ),
     "search: size alone": [search(`larger:${large}`, ({ size }) => size > large)],
     "search: very common word, rare tag": narrowed("tag:tag0", ({ keywords }) => keywords.includes("tag0")),
     "search: very common word, small mailbox": narrowed("in:Folder7", within("Folder7")),
@@ -93,6 +97,7 @@ function pageCases({ terms, rows, main }: Prepared, { messages, conversations }:
     messages(`/smart-mailboxes/${id}/messages`, {}, both(unbinned, wanted));
   const smallFolders = Object.keys(main.mailboxes).filter((name) => /^Folder\d$/.test(name));
   return {
+    "account: all messages": [messages(`/accounts/${main.id}/messages`, {}, ({ account }) => account === "main")],
     "mailbox: huge, with total": [mailbox("Archive", { total: "true" })],
     "mailbox: huge, deep cursor": [mailbox("Archive", {}, rows.length >> 1)],
     "mailbox: small": smallFolders.map((folder) => mailbox(folder)),
@@ -139,6 +144,9 @@ function otherCases({ terms, main }: Prepared, { messages, count }: Reference, l
         ({ items }: List<CountedSmartMailbox>) => items.map(({ unreadMessages }) => unreadMessages),
         [within("Inbox"), unread, flagged].map(unreadIn),
       ),
+    ],
+    "smart mailbox: one, with count": [
+      ask("/smart-mailboxes/inbox", (box: CountedSmartMailbox) => box.unreadMessages, unreadIn(within("Inbox"))),
     ],
     mailboxes: [
       ask(

@@ -1,26 +1,51 @@
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { SPAM_ASSASSIN_SIZE } from "../../test/lab/corpus.ts";
-import type { DaemonProcess } from "../../test/lab/daemon-process.ts";
+import { type DaemonProcess, startDaemonProcess } from "../../test/lab/daemon-process.ts";
 import type { Settings } from "../job.ts";
-import { type LoadedAccount, loadAccount } from "./load.ts";
-import { benchMail } from "./mailbox.ts";
+import { type FiledMail, type LoadedAccount, loadAccount } from "./load.ts";
 import { chooseTerms, type Row, rowsOf, type Terms } from "./reference.ts";
 
-export type Prepared = Record<"main" | "side", LoadedAccount> & { readonly terms: Terms; readonly rows: Row[] };
+const SCHEMA = new URL("../../dist/store/schema/", import.meta.url);
 
-/** Fills the daemon and works out the reference, unless an earlier run has left them in `dir`. */
-export async function prepare(daemon: DaemonProcess, dir: string, settings: Settings): Promise<Prepared> {
-  const { main, side } = benchMail(settings);
-  const accounts = await once(dir, "accounts", async () => ({
-    main: await loadAccount(daemon, "main@bench.invalid", main),
-    side: await loadAccount(daemon, "side@bench.invalid", side),
-  }));
-  const reference = await once(dir, "reference", async () => {
+/** By the name of each account. */
+type Mail<Name extends string> = Readonly<Record<Name, Iterable<FiledMail>>>;
+type Reference = { readonly terms: Terms; readonly rows: Row[] };
+type Filled<Name extends string> = Record<Name, LoadedAccount> & { readonly daemon: DaemonProcess };
+export type Prepared<Name extends string = "main" | "side"> = Filled<Name> & Reference;
+
+/** A daemon that holds the mail, and the reference for its answers. The caller stops the daemon. */
+export async function prepare<Name extends string>(
+  dir: string,
+  mail: Mail<Name>,
+  settings: Settings,
+): Promise<Prepared<Name>> {
+  const reference = await once(dir, "reference", async (): Promise<Reference> => {
     const terms = await chooseTerms([...settings.corpus(Math.min(settings.messages, SPAM_ASSASSIN_SIZE))]);
-    return { terms, rows: [...(await rowsOf("main", main, terms)), ...(await rowsOf("side", side, terms))] };
+    const rows: Row[][] = [];
+    for (const name in mail) rows.push(await rowsOf(name, mail[name], terms));
+    return { terms, rows: rows.flat() };
   });
-  return { ...accounts, ...reference };
+  return { ...(await filledDaemon(dir, mail)), ...reference };
+}
+
+/** A store that an earlier run left in `dir` is used again, unless the schema has changed since. */
+export async function filledDaemon<Name extends string>(dir: string, mail: Mail<Name>): Promise<Filled<Name>> {
+  const schema = createHash("sha256");
+  for (const file of readdirSync(SCHEMA).filter((name) => name.endsWith(".js")))
+    schema.update(readFileSync(new URL(file, SCHEMA)));
+  const step = `store-${schema.digest("hex").slice(0, 8)}`;
+  const folder = join(dir, "letterd");
+  if (!existsSync(join(folder, `${step}.json`))) rmSync(folder, { recursive: true, force: true });
+  const accounts = await once(folder, step, async () => {
+    const loader = await startDaemonProcess(join(folder, "data"));
+    const loaded = {} as Record<Name, LoadedAccount>;
+    for (const name in mail) loaded[name] = await loadAccount(loader, `${name}@bench.invalid`, mail[name]);
+    await loader.stop();
+    return loaded;
+  });
+  return { ...accounts, daemon: await startDaemonProcess(join(folder, "data")) };
 }
 
 /** Does a slow step, or gives its result from an earlier run. */
@@ -28,6 +53,7 @@ export async function once<Result>(dir: string, step: string, work: () => Promis
   const file = join(dir, `${step}.json`);
   if (!existsSync(file)) {
     process.stderr.write(`Preparing the ${step}\n`);
+    mkdirSync(dir, { recursive: true });
     writeFileSync(file, JSON.stringify(await work()));
   }
   return JSON.parse(readFileSync(file, "utf8"));

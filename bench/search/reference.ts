@@ -7,7 +7,7 @@ import type { FiledMail } from "./load.ts";
 const VARIANTS = 10;
 
 /** Several of each, so that no query is timed twice in a row. */
-export type Terms = Record<"rare" | "common" | "veryCommon" | "phrase" | "cjk" | "sender", string[]>;
+export type Terms = Record<"rare" | "common" | "veryCommon" | "phrase" | "cjk" | "prefix" | "sender", string[]>;
 
 export type Row = Omit<FiledMail, "raw" | "date"> & {
   readonly account: string;
@@ -53,6 +53,7 @@ export async function chooseTerms(sample: readonly DatedMail[]): Promise<Terms> 
     common: nearest(/^[a-z]+$/, 0.05),
     veryCommon: nearest(/^[a-z]+$/, 1),
     phrase: nearest(/^[a-z]+ [a-z]+$/, 0.02),
+    prefix: nearest(/^[a-z]{7,}$/, 0.05).map((word) => `${word.slice(0, 4)}*`),
     cjk: nearest(/^\p{sc=Han}/u, 1),
     sender: nearest(/^[a-z]+@[a-z\d.]+$/, 0.005),
   };
@@ -77,7 +78,7 @@ export async function rowsOf(account: string, messages: Iterable<FiledMail>, cho
       subject: indexed.sortSubject,
       links: indexed.threadLinks,
       terms: [
-        ...words.filter((term) => text.includes(` ${term} `)),
+        ...words.filter((term) => text.includes(` ${term} `.replace("* ", ""))),
         ...senders.filter(([, phrase]) => from.includes(phrase)).map(([email]) => email),
       ],
     });

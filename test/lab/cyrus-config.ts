@@ -5,7 +5,7 @@ export type CyrusPorts = { readonly httpPort: number; readonly imapPort: number 
 export const DOMAIN = "lab.test";
 const FOLDERS = ["Sent", "Drafts", "Trash", "Junk", "Archive"];
 
-/** JMAP needs conversations and Xapian to be on. Nothing fills the search index, since no test searches text there. */
+/** JMAP needs conversations and Xapian to be on. The search index is filled only on request. */
 export function imapdConf(dir: string, user: string, relayPort: number): string {
   return `
 configdirectory: ${dir}/conf
@@ -29,6 +29,8 @@ httpmodules: jmap
 conversations: yes
 conversations_counted_flags: \\Draft \\Flagged $IsMailingList $IsNotification $HasAttachment
 search_engine: xapian
+search_index_headers: no
+search_batchsize: 8192
 defaultsearchtier: t1
 t1searchpartition-default: ${dir}/search
 idlesocket: ${dir}/conf/socket/idle

@@ -18,7 +18,7 @@ const PACKAGES = [
   "libsasl2-modules-db",
 ];
 const STATE_FOLDERS = ["conf/db", "conf/socket", "conf/proc", "conf/lock", "spool", "search", "sieve", "tmp"];
-const SAVED = ["conf", "spool", "sasldb"];
+const SAVED = ["conf", "spool", "search", "sasldb"];
 
 /** The username is also the user's address. */
 export type CyrusUser = { readonly username: string; readonly password: string };
@@ -26,6 +26,8 @@ export type CyrusUser = { readonly username: string; readonly password: string }
 export type Cyrus = CyrusPorts & {
   /** The user has an inbox and the five usual folders. */
   addUser(): Promise<CyrusUser>;
+  /** Builds the index that text searches need. */
+  index(): void;
   /** Copies the users and their mail into a folder. No client may be writing. */
   save(folder: string): void;
   log(): string;
@@ -50,7 +52,7 @@ export async function startCyrus({ relayPort, saved }: Options = {}): Promise<Cy
   const owner = findOwner();
   const dir = serverFolder("cyrus");
   const folder = removeAtExit(dir);
-  if (saved) execFileSync("cp", ["-R", ...SAVED.map((name) => join(saved, name)), dir]);
+  if (saved) execFileSync("cp", ["-R", `${saved}/.`, dir]);
   if (saved) rmSync(join(dir, "conf/socket"), { recursive: true });
   for (const name of STATE_FOLDERS) mkdirSync(join(dir, name), { recursive: true });
   const unpacked = await fetchCyrus();
@@ -100,6 +102,9 @@ export async function startCyrus({ relayPort, saved }: Options = {}): Promise<Cy
       await otherClient(ports, user).contents();
       return user;
     },
+    // Without -i it indexes the first batch of a large mailbox again and again.
+    index: () =>
+      void execFileSync(join(bin, "squatter"), ["-C", join(dir, "imapd.conf"), "-i"], { ...options, stdio: "pipe" }),
     save: (target) => void execFileSync("cp", ["-R", ...SAVED.map((name) => join(dir, name)), target]),
     log: server.output,
     async stop(): Promise<void> {
