@@ -1,10 +1,10 @@
 // Mail outside a token's scope has a marker in every part. Whatever the token asks, no answer may hold it.
 import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
-import { startDovecot } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { otherClient } from "../lab/other-client.ts";
-import { addAccount, imapAccount, localAccount } from "../support/account.ts";
+import { addAccount, localAccount } from "../support/account.ts";
 import { startTestDaemon } from "../support/daemon.ts";
+import { startPostOffice } from "../support/post-office.ts";
 import { filtersFor, pathFor, protectedRoutes, staysHere } from "./requests.ts";
 import { addPlace } from "./world.ts";
 
@@ -21,22 +21,23 @@ const marked = (fields) => ({
 });
 
 let daemon;
-let dovecot;
+let office;
 let scene;
 beforeAll(async () => {
-  [daemon, dovecot] = await Promise.all([startTestDaemon(), startDovecot()]);
+  [daemon, office] = await Promise.all([startTestDaemon(), startPostOffice()]);
 });
 beforeEach(async () => {
   scene ??= await stage();
 });
-afterAll(() => Promise.all([daemon.stop(), dovecot.stop()]));
+afterAll(() => Promise.all([daemon.stop(), office.stop()]));
 
 /** Projects is in scope. The tokens are minted and start to listen half way through. */
 async function stage() {
+  const { dovecot } = office;
   const user = dovecot.addUser();
   const other = otherClient(dovecot, user);
   for (const folder of ["Projects", "Private", "Doomed"]) await other.createFolder(folder);
-  const home = await addAccount(daemon.api, imapAccount(user, dovecot.imapPort));
+  const home = await addAccount(daemon.api, office.account(user));
   const abroad = await addAccount(daemon.api, { ...localAccount(), name: ACCOUNT_MARKER });
   const add = (account, mailbox, fields) => addPlace(daemon.api, account, mailbox, fields);
   const tag = (account, { messageId }) => account.command(`/messages/${messageId}/keywords`, { add: [MARKER] });
@@ -61,7 +62,18 @@ async function stage() {
   }
 
   const joiner = await add(home, "Private", marked({ references: ["open@lab.test", "second@lab.test"] }));
-  const foreign = await add(abroad, "inbox", marked({ subject: `${MARKER}abroad report` }));
+  const foreign = await add(
+    abroad,
+    "inbox",
+    marked({ subject: `${MARKER}abroad report`, attachments: [{ filename: `${MARKER}abroad`, content: "a" }] }),
+  );
+  const letter = { to: [{ email: `${MARKER}@example.net` }], subject: MARKER, text: MARKER };
+  const draft = { ...inside, messageId: (await home.command("/drafts", letter)).entityId };
+  await daemon.api.post(`${home.path}/send`, { ...letter, sendAt: new Date(Date.now() + 86_400_000) });
+  const idle = { name: `${MARKER}abroad`, enabled: false };
+  const rule = await daemon.api.post("/rules", { ...idle, query: "report", actions: { addKeywords: ["ruled"] } });
+  const webhook = await daemon.api.post("/webhooks", { ...idle, url: `${daemon.url}/unused` });
+  Object.assign(inside.ids, { rules: rule.id, webhooks: webhook.id });
   await Promise.all([tag(home, joiner), tag(abroad, foreign)]);
 
   // With the sync paused, a move and a change of tags become one assertion, and a command is left to fail.
@@ -80,7 +92,7 @@ async function stage() {
   await daemon.api.patch(home.path, { enabled: true });
   expect(await home.settled(doomed)).toMatchObject({ status: "failed" });
   await home.sync();
-  return { holders, inside, outside: [former, joiner, foreign] };
+  return { holders, inside, outside: [former, joiner, foreign, draft] };
 }
 
 const QUESTIONS = [
@@ -92,6 +104,19 @@ const QUESTIONS = [
   ...["from", "subject"].flatMap((sort) => ["asc", "desc"].map((order) => ({ sort, order, limit: 1 }))),
 ];
 
+/** What a token writes it may read, so a draft or a send must not take in mail that is hidden from it. */
+async function tryToCopy(ask, { messageId }) {
+  const path = `/accounts/${scene.inside.accountId}`;
+  const sendAt = new Date(Date.now() + 86_400_000);
+  for (const source of [{ inReplyTo: messageId }, { attachments: [{ messageId, attachmentId: "1" }] }]) {
+    for (const [route, fields] of Object.entries({ drafts: {}, send: { sendAt } })) {
+      const body = { to: [{ email: "kim@example.org" }], subject: "copy", ...source, ...fields };
+      const { entityId } = await ask("POST", `${path}/${route}`, { body });
+      if (entityId) await ask("GET", `${path}/messages/${entityId}/raw`, {});
+    }
+  }
+}
+
 /** Every read there is, of every place, over HTTP and as a typed read; then commands; then each kind of stream. */
 async function everythingSeenBy(api, caveats) {
   const seen = [];
@@ -100,6 +125,7 @@ async function everythingSeenBy(api, caveats) {
     const cursor = Buffer.from(body.nextCursor ?? "", "base64url");
     seen.push(`${method} ${path} ${[...headers]} ${cursor} ${Buffer.isBuffer(body) ? body : JSON.stringify(body)}`);
     if (body.nextCursor) await ask(method, path, { query: { ...options.query, cursor: body.nextCursor } });
+    return body;
   };
   const { inside, outside } = scene;
   for (const place of [inside, ...outside]) {
@@ -109,7 +135,8 @@ async function everythingSeenBy(api, caveats) {
       const fitting = [...QUESTIONS, ...threads].filter((asked) =>
         Object.keys(asked).every((name) => name in (route.query ?? {})),
       );
-      const queries = fitting.map((question) => ({ ...filters, ...question }));
+      const wholePages = "cursor" in (route.query ?? {}) ? { limit: 500 } : {};
+      const queries = fitting.map((question) => ({ ...wholePages, ...filters, ...question }));
       const path = pathFor(route, place);
       await Promise.all(queries.map((query) => ask("GET", path, { query })));
       if (!route.local) continue;
@@ -130,9 +157,9 @@ async function everythingSeenBy(api, caveats) {
       fromMailboxId: "none",
     };
     await ask("POST", `/accounts/${place.accountId}/bulk/move`, { body });
+    if (place !== inside) await tryToCopy(ask, place);
   }
-  for (const path of ["/audit", "/tokens", "/metrics"])
-    await ask("GET", path, { query: { limit: path === "/audit" ? 500 : null } });
+  await ask("POST", `/rules/${inside.ids.rules}/apply`);
   if (caveats.query) return seen;
 
   const filters = { ...caveats, accountId: inside.accountId };
@@ -156,7 +183,9 @@ test.each([
   if (live) {
     const { messageId, accountId } = scene.inside;
     const last = await api.post(`/accounts/${accountId}/messages/${messageId}/keywords`, { add: [scope] });
-    await expect.poll(() => live.events("mutation.settled").at(-1)?.payload.appliedSeq).toBe(last.appliedSeq);
+    await expect
+      .poll(() => live.events("mutation.settled").map(({ payload }) => payload.appliedSeq))
+      .toContain(last.appliedSeq);
     seen.push(JSON.stringify(live.frames));
   }
   expect(seen.filter((text) => text.includes("open report")).length).toBeGreaterThan(10);
@@ -173,6 +202,10 @@ test("the same questions show the marker to a token with no caveat", async () =>
     "/addresses",
     "/mutations",
     "/raw",
+    "/reply-context",
+    "/rules",
+    "/matches",
+    "/webhooks",
     "/read",
     "snapshot.end",
     "catch-up.end",

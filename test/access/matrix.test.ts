@@ -78,6 +78,10 @@ test.each(Object.entries(CAVEATS))("every operation, with a token minted with %s
   await expectCaveatsToHold(await daemon.mint(caveats), caveats);
 });
 
+test("every operation, with the admin token", async () => {
+  await expectOnEveryRoute(daemon.api, ["inside"], () => "allowed");
+});
+
 test("every operation, with a token narrowed offline, which a wider caveat does not widen again", async () => {
   const { accountId, mailboxId } = world.inside;
   const { token } = await daemon.mint({ accountId, actions: ["read", "tag", "move"] });

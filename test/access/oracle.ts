@@ -5,7 +5,7 @@ export const ACTIONS = ["read", "tag", "move", "delete", "draft", "send", "manag
 
 const ACTIONS_BY_ROUTE = [
   [/^GET \/whoami$/, null],
-  [/^\w+ \/(settings|tokens|audit|metrics|discover|oauth|rules|webhooks)\b/, ["manage"]],
+  [/^\w+ \/(settings|tokens|audit|metrics|discover|oauth|rules|webhooks|backup)\b/, ["manage"]],
   [/^GET A\/settings$/, ["manage"]],
   [/^GET A\/identities$/, ["read", "draft", "send"]],
   [/^\w+ A\/mutations\b/, ["tag", "move", "delete", "draft", "send", "manage"]],
@@ -13,12 +13,17 @@ const ACTIONS_BY_ROUTE = [
   [/^POST (M|A\/bulk)\/(move|mailboxes)$/, ["move"]],
   [/^POST (M|A\/bulk)\/destroy$/, ["delete"]],
   [/^(POST|PUT|DELETE) A\/drafts\b/, ["draft"]],
-  [/^POST A\/send$/, ["send"]],
+  [/^POST (A\/send|M\/unsubscribe)$/, ["send"]],
   [/^GET (\/accounts$|A$|A\/(mailboxes|messages)$|M\b)/, ["read"]],
   [/^GET \/(search|tags|addresses|conversations|smart-mailboxes|events)\b|^POST \/read$/, ["read"]],
-  [/^\w+ (\/accounts$|A$|A\/(verify|sync|mailboxes)\b|\/smart-mailboxes\b)/, ["manage"]],
+  [/^\w+ (\/accounts$|A$|A\/(verify|sync|mailboxes|identities)\b|\/smart-mailboxes\b)/, ["manage"]],
 ];
 
+/** These show mail, so their handlers ask for `read` as well. */
+const SHOWS_MAIL = /^GET \/rules\/\{id\}\/matches$/;
+
+/** A backup holds all mail and every token's record, so no token that was minted or narrowed may take one. */
+const ADMIN_ONLY = /^GET \/backup$/;
 /** These are about the token itself, or authorize each of their parts. */
 const ABOUT_THE_TOKEN = /^\w+ \/(whoami|read|tokens|tokens\/\{id\})$/;
 /** What a token that is limited to some mail still needs in order to triage and reply. */
@@ -51,6 +56,8 @@ function meets(route, caveat, value, { place, filtered }) {
 /** Whether a token may try the route on `place`. A `query` caveat here is a subject, and `home` holds its mail. */
 export function mayTry(route, { actions = ACTIONS, ...caveats }, attempt, home) {
   if (!(actionsFor(route)?.some((action) => actions.includes(action)) ?? true)) return false;
+  if (SHOWS_MAIL.test(shapeOf(route)) && !actions.includes("read")) return false;
+  if (ADMIN_ONLY.test(shapeOf(route))) return false;
   const impliesAccount = caveats.mailboxId ?? caveats.messageId;
   if (impliesAccount && route.path.includes("{accountId}") && attempt.place.accountId !== home) return false;
   if (caveats.recipients?.length === 0 && shapeOf(route) === "POST A/send") return false;

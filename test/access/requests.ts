@@ -9,7 +9,7 @@ export const protectedRoutes = routes.filter(({ access }) => access !== "exempt"
 export const PROBE = "probe";
 
 export function pathFor(route, place) {
-  const id = route.path.startsWith("/conversations") ? place.conversationId : "inbox";
+  const id = place.ids?.[route.path.split("/")[1]] ?? "inbox";
   const values = { ...place, id, attachmentId: "1" };
   return route.path.replace(/\{(\w+)\}/g, (_, name) => values[name] ?? "unknown");
 }
@@ -31,7 +31,8 @@ export function bodyFor({ upload, bodyExample }, place) {
   return { body: JSON.parse(json) };
 }
 
-/** Whether the handler could reach no server: it is a local read, or is about a local account and names no host. */
-export function staysHere({ local, path, bodyExample }) {
-  return local || (path.includes("{accountId}") && !/"host"|:\/\//.test(JSON.stringify(bodyExample ?? {})));
+/** Whether the handler ends, and could reach no server: it is a finite read, or is about an account and names no host. */
+export function staysHere({ method, mediaType, path, bodyExample }) {
+  if (method === "GET") return mediaType !== "text/event-stream";
+  return path.includes("{accountId}") && !/"host"|:\/\//.test(JSON.stringify(bodyExample ?? {}));
 }

@@ -96,6 +96,14 @@ test("a token can move mail out of its scope and repeat that, but not fetch it b
     expect(await attempt(mover, "GET", `${message}${part}`)).toBe(403);
 });
 
+test("a token for one message reads the drafts that it wrote, and no other's", async () => {
+  const caveats = { actions: ["read", "draft"], messageId: place.messageId };
+  const [author, sibling] = [await daemon.mint(caveats), await daemon.mint(caveats)];
+  const { entityId } = await author.post(`${account.path}/drafts`, { text: "Mine", inReplyTo: place.messageId });
+  expect(await attempt(author, "GET", `/messages/${entityId}`)).toBe(200);
+  expect(await attempt(sibling, "GET", `/messages/${entityId}`)).toBe(403);
+});
+
 test("a token sees and controls only its own mutations, unless it has manage", async () => {
   const caveats = { actions: ["read", "tag"] };
   const [sender, sibling] = [await daemon.mint(caveats), await daemon.mint(caveats)];

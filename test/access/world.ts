@@ -12,7 +12,14 @@ export async function addPlace(api, account, mailbox, fields) {
   const messageId = await account.append(mailbox, mail({ attachments, ...fields }));
   const { conversation, mailboxIds, subject } = await api.get(`${account.path}/messages/${messageId}`);
   const { conversationId } = conversation;
-  return { accountId: account.id, mailboxId: mailboxIds[0], messageId, conversationId, subject };
+  return {
+    accountId: account.id,
+    mailboxId: mailboxIds[0],
+    messageId,
+    conversationId,
+    subject,
+    ids: { conversations: conversationId },
+  };
 }
 
 /** Three messages in local accounts: `inside`, `beside` it in another mailbox, and `abroad` in another account. */

@@ -54,8 +54,10 @@ export async function authorize(
       `This needs the ${actions.map((action) => `"${action}"`).join(" or ")} action, which the token lacks.`,
     );
   }
-  for (const axis of ["accountId", "mailboxId", "messageId"] as const)
-    checkAxis(axis, grant[axis], access[axis], attempt);
+  for (const axis of ["accountId", "mailboxId"] as const) checkAxis(axis, grant[axis], access[axis], attempt);
+  // A message in the path meets the gate below, which also knows the token's own drafts.
+  const isGated = access.messageId === "path" && attempt.params.accountId && attempt.params.messageId;
+  if (!isGated) checkAxis("messageId", grant.messageId, access.messageId, attempt);
   if (grant.queries.length > 0 && !access.query) throw forbidden("This route cannot hold a token to its query caveat.");
   const { accountId, messageId } = attempt.params;
   if (accountId === undefined) return;
