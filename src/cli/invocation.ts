@@ -3,7 +3,7 @@ import { delimiter, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { DEFAULT_DATA_DIR, type GlobalOptions } from "./options.ts";
 
-const MAIN = fileURLToPath(new URL("main.js", import.meta.url));
+export const MAIN = fileURLToPath(new URL("main.js", import.meta.url));
 
 /** A command to suggest, which works as typed in another terminal and from any folder. */
 export function commandLine(

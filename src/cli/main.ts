@@ -31,6 +31,7 @@ const COMMANDS = new Map<string, () => Promise<CommandModule>>([
   ["webhook", () => import("./commands/webhook.ts")],
   ["token", () => import("./commands/token.ts")],
   ["open", () => import("./commands/open.ts")],
+  ["mcp", () => import("./commands/mcp.ts")],
   ["doctor", () => import("./commands/doctor.ts")],
 ]);
 

@@ -1,4 +1,5 @@
 import type { AddressInfo } from "node:net";
+import type { FastifyInstance } from "fastify";
 import { destination, pino } from "pino";
 import { type Api, declareApi } from "../api/index.ts";
 import { ApiError } from "../model/errors.ts";
@@ -43,7 +44,9 @@ export async function startDaemon(options: DaemonOptions, api: Api = declareApi(
       log,
     });
     undo.push(() => services.close());
-    const app = await createHttpServer(createRuntime(services), api, perimeter, log);
+    const urlOf = ({ server }: FastifyInstance): string =>
+      `http://${reachableHost(options.host)}:${(server.address() as AddressInfo).port}`;
+    const app = await createHttpServer(createRuntime(services), api, perimeter, log, urlOf);
     undo.push(() => app.close());
     await app.listen({ host: options.host, port: options.port }).catch((error: NodeJS.ErrnoException) => {
       throw new ApiError(
@@ -51,7 +54,7 @@ export async function startDaemon(options: DaemonOptions, api: Api = declareApi(
         `Cannot listen on ${options.host}:${options.port} (${error.code}). Pass another --host or --port.`,
       );
     });
-    const url = `http://${reachableHost(options.host)}:${(app.server.address() as AddressInfo).port}`;
+    const url = urlOf(app);
     directory.write("daemon.json", `${JSON.stringify({ url, pid: process.pid })}\n`);
     return { url, adminToken: services.adminToken, stop };
   } catch (error) {

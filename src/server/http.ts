@@ -18,6 +18,7 @@ import { checkHost, isAllowedHost } from "../api/perimeter/origins.ts";
 import { v1Router } from "../api/router.ts";
 import { notFound } from "../model/errors.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
+import { MCP_HEADERS, serveMcp } from "./mcp.ts";
 import { serveOAuthCallback } from "./oauth-callback.ts";
 import { serveWebApp } from "./web-app.ts";
 
@@ -36,6 +37,7 @@ export async function createHttpServer(
   api: Api,
   options: PerimeterOptions,
   log: FastifyBaseLogger,
+  urlOf: (app: FastifyInstance) => string,
 ): Promise<FastifyInstance> {
   const admit = (request: FastifyRequest, reply: FastifyReply): void => {
     trace(api, request, reply);
@@ -77,6 +79,7 @@ export async function createHttpServer(
     uiConfig: { urls: [{ name: "letterd", url: "/v1/openapi.json" }] },
     theme: { title: "letterd API" },
   });
+  serveMcp(app, runtime, options, () => urlOf(app));
   serveOAuthCallback(app, runtime);
   await serveWebApp(app);
   return app;
@@ -106,7 +109,7 @@ async function allowOrigins(app: FastifyInstance, options: PerimeterOptions): Pr
     delegator: async ({ headers }: FastifyRequest) => ({
       origin: isAllowedHost(options, headers.host) && options.allowedOrigins.includes(headers.origin ?? ""),
       methods: ["GET", "POST", "PUT", "PATCH", "DELETE"],
-      allowedHeaders: ["authorization", "content-type", "last-event-id", "if-none-match"],
+      allowedHeaders: ["authorization", "content-type", "last-event-id", "if-none-match", ...MCP_HEADERS],
       exposedHeaders: ["etag", "x-request-id", "content-disposition"],
       strictPreflight: false,
       maxAge: 600,

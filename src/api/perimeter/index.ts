@@ -35,13 +35,17 @@ export function perimeter(
   };
 }
 
+export function bearerToken({ headers }: FastifyRequest): string | undefined {
+  return /^Bearer +(\S+)$/i.exec(headers.authorization ?? "")?.[1];
+}
+
 /** Check 4. */
 export async function authenticate(
   runtime: Runtime,
   { noAuth }: PerimeterOptions,
   request: FastifyRequest,
 ): Promise<Grant> {
-  const [, token] = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? "") ?? [];
+  const token = bearerToken(request);
   // Even where none is needed a token keeps its limits, and revoking it must not lift them.
   const isOwner = noAuth && (token === undefined || !decodeMacaroon(token));
   const grant = isOwner ? OWNER : token === undefined ? null : await runtime.authenticate(token);
