@@ -21,7 +21,8 @@ export class Session {
   #failure: { readonly error: unknown } | null = null;
   #backfill: Promise<void> | null = null;
   #warning: ApiErrorBody | undefined;
-  #polledAt = 0;
+  /** On the monotonic clock: one that is set back would put off the next poll by as much. */
+  #polledAt = -Infinity;
   #polls = 0;
 
   constructor(context: SyncContext, agenda: Agenda, pusher: Pusher) {
@@ -43,12 +44,12 @@ export class Session {
         if (this.#failure) throw this.#failure.error;
         const pollAt = this.#polledAt + (await state.read.settings()).pollSeconds * 1000;
         await this.#answerHints();
-        if (Date.now() >= pollAt || agenda.wantsPass || agenda.waiters.length > 0)
-          await this.#pass(Date.now() >= pollAt);
+        if (performance.now() >= pollAt || agenda.wantsPass || agenda.waiters.length > 0)
+          await this.#pass(performance.now() >= pollAt);
         else if (!(await this.#pushForATurn())) {
           // A backfill that fails each time must not look like a session that went well.
           void Promise.resolve(this.#backfill).then(() => this.#failure ?? onRest());
-          await agenda.sleep(pollAt - Date.now());
+          await agenda.sleep(pollAt - performance.now());
         }
         await this.#pushForATurn();
       }
@@ -94,7 +95,7 @@ export class Session {
     await state.write.completePass(accountId, requested, this.#warning);
     if (isPoll) {
       this.#polls += 1;
-      this.#polledAt = Date.now();
+      this.#polledAt = performance.now();
     }
     for (const { resolve } of agenda.waiters.splice(0, waiting)) resolve();
     this.#startBackfill();
@@ -102,9 +103,9 @@ export class Session {
 
   /** Returns whether it pushed anything. */
   async #pushForATurn(): Promise<boolean> {
-    const end = Date.now() + PUSH_TURN_MS;
+    const end = performance.now() + PUSH_TURN_MS;
     let pushed = false;
-    while (!this.#failure && Date.now() < end && (await this.#pusher.pushNext(this.#context))) pushed = true;
+    while (!this.#failure && performance.now() < end && (await this.#pusher.pushNext(this.#context))) pushed = true;
     return pushed;
   }
 

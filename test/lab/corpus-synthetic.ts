@@ -94,7 +94,7 @@ function noise(seed: number): (size: number) => Buffer {
   return (size) => cipher.update(Buffer.alloc(size));
 }
 
-function seededRandom(seed: number): Random {
+export function seededRandom(seed: number): Random {
   const more = noise(seed);
   let block = more(65_536);
   let offset = 0;
