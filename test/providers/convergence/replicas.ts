@@ -2,7 +2,7 @@
 import { expect } from "vitest";
 
 /** Only the changed message gets an assertion, so its siblings may hold an older conversation token. */
-export function comparable(state) {
+function comparable(state) {
   return state?.conversation ? { ...state, conversation: state.conversation.conversationId } : state;
 }
 
