@@ -3,10 +3,10 @@ import {
   comparableAddress as comparable,
   type Header,
   type Identity,
-  isMailAddress,
   type ReplyContext,
   type ReplyMode,
 } from "../model/compose.ts";
+import { isMailAddress } from "../model/mail-address.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import { attachmentStates } from "../model/projections.ts";
 import { quotedHtml, quotedText } from "./quote.ts";

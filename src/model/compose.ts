@@ -6,8 +6,6 @@ import { described, Id, Instant, named, nullable, strict } from "./schema.ts";
 
 const MAX_RECIPIENTS = 1000;
 
-export { isMailAddress };
-
 /** The same for two spellings of one address. */
 export function comparableAddress(email: string): string {
   return email.toLowerCase().replace(/@([\p{L}\p{M}\p{N}.-]+)$/u, (whole: string, domain: string) => {

@@ -3,17 +3,10 @@ import { createHash } from "node:crypto";
 import { domainToASCII } from "node:url";
 import type { Letter } from "../mime/compose.ts";
 import { headerValues } from "../mime/reply-headers.ts";
-import {
-  type Composition,
-  type Envelope,
-  isMailAddress,
-  type Recipient,
-  type ReplyContext,
-  type ReplyMode,
-  type SendRequest,
-} from "../model/compose.ts";
+import type { Composition, Envelope, Recipient, ReplyContext, ReplyMode, SendRequest } from "../model/compose.ts";
 import { ApiError } from "../model/errors.ts";
 import { forbidden, type Grant, OWNER, requireAction } from "../model/grant.ts";
+import { isMailAddress } from "../model/mail-address.ts";
 import type { MutationState } from "../model/mutation.ts";
 import type { IndexedMessage } from "../model/records.ts";
 import type { Outgoing, Reviewed, Sender } from "../state/index.ts";

@@ -51,6 +51,12 @@ test("a conversation stands where its match does, and its envelope covers all of
   });
 });
 
+test("an envelope has the keywords of all its messages", async () => {
+  const { account, ids, view } = await lunch();
+  await account.command(`/messages/${ids[0]}/keywords`, { add: ["$flagged", "food"] });
+  expect(await view()).toMatchObject({ keywords: ["$flagged", "$seen", "food"], latest: { id: ids[3], keywords: [] } });
+});
+
 test("an envelope follows its messages as they go, pending or settled, and as they come back", async () => {
   const { account, ids, path, view } = await lunch();
   const names = async () => (await view()).participants.map(({ name, email }) => name ?? email);

@@ -33,7 +33,7 @@ export function MailScreen({ place }: { place: Place }): ReactNode {
   const openRow = rowOf(conversationId);
 
   // The open conversation's text is asked for along with its messages, and the next one's before it is wanted.
-  const ahead = openRow && rows.items[rows.items.indexOf(openRow) + 1];
+  const ahead = openRow ? rows.items[rows.items.indexOf(openRow) + 1] : view.kind === "search" ? undefined : cursor.row;
   useEffect(() => {
     for (const row of [openRow, ahead]) if (row) prefetchDetail(row.latest);
   }, [openRow, ahead]);

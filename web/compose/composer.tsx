@@ -67,8 +67,18 @@ function Editing({ session }: { session: Session }): ReactNode {
     const { isAnswer, to } = session.getSnapshot().draft;
     const isAddressed = isAnswer || to.recipients.length > 0 || edition > 0;
     root.current?.querySelector<HTMLElement>(isAddressed ? ".editor" : "[role=combobox]")?.focus();
-    root.current?.scrollIntoView({ block: "nearest" });
   }, [edition]);
+
+  // The messages above a reply may still be loading, and would push it out of sight.
+  useLayoutEffect(() => {
+    const composer = root.current as HTMLElement;
+    const observer = new ResizeObserver(() => {
+      if (composer.matches(":focus-within") && composer.offsetHeight < innerHeight - 120)
+        composer.scrollIntoView({ block: "nearest" });
+    });
+    observer.observe(composer.parentElement as HTMLElement);
+    return () => observer.disconnect();
+  }, []);
 
   const attach = async (files: readonly File[]): Promise<void> => {
     const total = [...draft.files.map(({ blob }) => blob), ...files].reduce((sum, { size }) => sum + size, 0);

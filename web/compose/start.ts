@@ -1,4 +1,5 @@
 /** Each of these opens the editor before it fetches anything, so that the next key pressed is writing and no shortcut. */
+import { ConnectionError } from "../../src/client/index.ts";
 import { client, replica } from "../app/daemon.ts";
 import { mailboxById } from "../app/mailboxes.ts";
 import { currentPlace, show } from "../app/place.ts";
@@ -12,6 +13,20 @@ import { readIdentities } from "./identities.ts";
 import { parseRecipients, type Recipient } from "./recipients.ts";
 import { keyOf, Session } from "./session.ts";
 import { register } from "./sessions.ts";
+
+const RETRY_MS = 1000;
+
+/** A reply that is begun while the daemon is away still gets its recipients and threading. */
+async function untilAnswered<Result>(read: () => Promise<Result>): Promise<Result> {
+  for (;;) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!(error instanceof ConnectionError)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+}
 
 function begin(accountId: string, fields: Partial<Draft>): Session {
   const nobody = fieldOf([]);
@@ -42,7 +57,7 @@ export function writeTo(mailto = "mailto:", accountId = likelyAccountId()): void
   const body = preferences.getSnapshot().plainText ? given("body") : textToHtml(given("body"));
   const session = begin(accountId, { to, cc, bcc, subject: given("subject"), body });
   session.prepare(
-    readIdentities(accountId).then(
+    untilAnswered(() => readIdentities(accountId)).then(
       ([identity]) =>
         (draft) =>
           identity && !draft.identityId ? { identityId: identity.id, trailer: signatureOf(identity) } : {},
@@ -83,7 +98,7 @@ export function answer(message: Message, mode: "reply" | "reply-all" | "forward"
       threading: { inReplyTo, headers },
     });
   };
-  session.prepare(fetchContext());
+  session.prepare(untilAnswered(fetchContext));
   show({ conversationId: message.conversation.conversationId, draftKey: session.key });
 }
 

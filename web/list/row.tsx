@@ -1,6 +1,7 @@
 import { Check, Flag, Paperclip } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Schemas } from "../../src/client/index.ts";
+import { prefetchDetail } from "../thread/content.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { nameOf, shortDate, subjectOf } from "../ui/format.ts";
 import { Badge } from "../ui/notice.tsx";
@@ -63,13 +64,22 @@ export const Row = memo(function Row({
           checked={is.isSelected}
           onChange={({ nativeEvent }) => onSelect(row, (nativeEvent as MouseEvent).shiftKey)}
         />
-        <Avatar person={(isOutgoing ? latest.to[0] : others.at(-1)) ?? latest.from} />
+        <Avatar
+          person={
+            isOutgoing
+              ? (latest.to[0] ?? null)
+              : latest.from && isOwn(latest.from)
+                ? (others.at(-1) ?? latest.from)
+                : latest.from
+          }
+        />
         <Check />
       </label>
       <a
         href={href}
         aria-current={is.isOpen}
         draggable={false}
+        onPointerDown={() => prefetchDetail(latest)}
         onClick={(event) => {
           if (event.ctrlKey || event.metaKey) return;
           event.preventDefault();

@@ -4,7 +4,7 @@ import type { Schemas } from "../../src/client/index.ts";
 import { hasCode } from "../../src/model/errors.ts";
 import { client } from "../app/daemon.ts";
 import { Button } from "../ui/button.tsx";
-import { Checkbox, Form, Select, TextField } from "../ui/field.tsx";
+import { Checkbox, Form, Select, TextArea, TextField } from "../ui/field.tsx";
 import { Landing } from "../ui/layout.tsx";
 import { ErrorNotice, Notice } from "../ui/notice.tsx";
 import { OAuthSignIn } from "./oauth.tsx";
@@ -33,7 +33,13 @@ export function Connect({ email, found, onBack, onAdded }: Props): ReactNode {
   // The other hosts that a JMAP server has named, and whether the user lets the secret go to each.
   const [hosts, setHosts] = useState<Record<string, boolean>>({});
   const isJmap = method.startsWith("jmap");
-  const servers = { imap: serverOf(imap), smtp: smtp.host.trim() ? serverOf(smtp) : undefined };
+  // Asked for once a server's certificate has been refused.
+  const [pem, setPem] = useState<string>();
+  const certificate = pem?.trim() || undefined;
+  const servers = {
+    imap: { ...serverOf(imap), certificate },
+    smtp: smtp.host.trim() ? { ...serverOf(smtp), certificate } : undefined,
+  };
 
   const provider = (): Schemas["ProviderConfig"] => {
     const auth = { username, password: secret };
@@ -53,6 +59,7 @@ export function Connect({ email, found, onBack, onAdded }: Props): ReactNode {
     onError(error) {
       if (hasCode(error, "provider_error") && error.details?.reason === "untrusted_origin")
         setHosts({ ...hosts, [String(error.details.host)]: false });
+      if (hasCode(error, "provider_error") && error.details?.reason === "certificate") setPem(pem ?? "");
       if (!hasCode(error, "provider_auth_failed")) setEditing(true);
     },
   });
@@ -129,6 +136,15 @@ export function Connect({ email, found, onBack, onAdded }: Props): ReactNode {
             onChange={setSecret}
           />
           <ErrorNotice error={adding.error} />
+          {!isJmap && pem !== undefined && (
+            <TextArea
+              label="Certificate to trust"
+              hint="For a server that signs its own: the PEM text, from whoever runs it."
+              spellCheck={false}
+              value={pem}
+              onChange={setPem}
+            />
+          )}
           {isJmap &&
             Object.entries(hosts).map(([host, isTrusted]) => (
               <Checkbox

@@ -45,6 +45,7 @@ function Frame({ html, title, inlineImages, foldsQuote = false, loadsRemote = fa
     const listening = new AbortController();
     page.addEventListener("keydown", onKeyDown, listening);
     page.addEventListener("click", onClick, listening);
+    frame.parentElement?.style.setProperty("--paper", paperOf(page));
     keepFitted(frame, page, listening.signal);
     return () => listening.abort();
   }, [loaded, html, foldsQuote, loadsRemote]);
@@ -85,6 +86,18 @@ function Frame({ html, title, inlineImages, foldsQuote = false, loadsRemote = fa
       />
     </div>
   );
+}
+
+/** The colour that fills the mail, for the margin around it. */
+function paperOf({ body, documentElement }: Document): string {
+  const [only, another] = [...body.querySelectorAll<HTMLElement>(":scope > *")].filter(
+    ({ offsetHeight }) => offsetHeight > 1,
+  );
+  const fills = only && !another && only.offsetWidth >= body.offsetWidth && only.offsetHeight >= body.offsetHeight - 1;
+  const colours = [...(fills ? [only] : []), body, documentElement].map(
+    (element) => getComputedStyle(element).backgroundColor,
+  );
+  return colours.find((colour) => colour.startsWith("rgb(")) ?? "#fff";
 }
 
 /** Makes the frame as tall as its content, and shrinks content that is too wide for it. */

@@ -50,7 +50,7 @@ async function perform(subject: Subject, planning: Promise<Plan>, { done = "", l
     if ((await planning).forward.length === 0) toast("There was nothing to change.");
   } catch (error) {
     reveal();
-    toast("Nothing was changed.");
+    toast("That did not go through.");
     throw error;
   }
 }

@@ -1,6 +1,6 @@
 import { groupBy } from "../../model/collections.ts";
-import { isMailAddress } from "../../model/compose.ts";
 import { ApiError } from "../../model/errors.ts";
+import { isMailAddress } from "../../model/mail-address.ts";
 import type { RemoteIdentity } from "../../model/remote-identity.ts";
 import type { Connection, GetResult } from "./connection.ts";
 import { PROMPT_MS } from "./http.ts";
