@@ -11,6 +11,7 @@ import type { DaemonProcess } from "../test/lab/daemon-process.ts";
 import { removeAtExit } from "../test/lab/processes.ts";
 import { notmuch } from "./peers.ts";
 import { filledDaemon, once } from "./search/prepare.ts";
+import { parsingDigest } from "./search/reference.ts";
 
 /** letterd's query, and notmuch's where it is spelled otherwise. A capital keeps notmuch from stemming a word. */
 const QUERIES: readonly (readonly [string, string?])[] = [
@@ -22,7 +23,7 @@ const QUERIES: readonly (readonly [string, string?])[] = [
   ["Perl Module"],
   ["Debian OR Suse"],
   ["Linux -Windows", "Linux and not Windows"],
-  ["(Dublin OR Cork) Broadband", "(Dublin or Cork) and Broadband"],
+  ["(Dublin OR Cork) Linux", "(Dublin or Cork) and Linux"],
   ["-The", "not The"],
   ['"open source"'],
   ['"click here"'],
@@ -58,7 +59,7 @@ const corpus = [...spamAssassinCorpus()].map(({ raw, date }, index) => {
   const keywords = [...(index % 50 === 0 ? ["$flagged"] : []), ...(index % 10 === 3 ? [] : ["$seen"])];
   return { raw, date: new Date(lastSecond * 1000), folder: "Inbox", keywords };
 });
-const { daemon } = await filledDaemon(dir, { reader: corpus });
+const { daemon } = await filledDaemon(dir, { reader: corpus }, await parsingDigest(corpus));
 await once(dir, "maildir", async () => writeMaildir(join(dir, "mail"), corpus));
 const peer = await notmuch(dir);
 await once(dir, "notmuch-index", async () => {

@@ -5,7 +5,7 @@ import { SPAM_ASSASSIN_SIZE } from "../../test/lab/corpus.ts";
 import { type DaemonProcess, startDaemonProcess } from "../../test/lab/daemon-process.ts";
 import type { Settings } from "../job.ts";
 import { type FiledMail, type LoadedAccount, loadAccount } from "./load.ts";
-import { chooseTerms, type Row, rowsOf, type Terms } from "./reference.ts";
+import { chooseTerms, parsingDigest, type Row, rowsOf, type Terms } from "./reference.ts";
 
 const SCHEMA = new URL("../../dist/store/schema/", import.meta.url);
 
@@ -21,18 +21,24 @@ export async function prepare<Name extends string>(
   mail: Mail<Name>,
   settings: Settings,
 ): Promise<Prepared<Name>> {
-  const reference = await once(dir, "reference", async (): Promise<Reference> => {
-    const terms = await chooseTerms([...settings.corpus(Math.min(settings.messages, SPAM_ASSASSIN_SIZE))]);
+  const sample = [...settings.corpus(Math.min(settings.messages, SPAM_ASSASSIN_SIZE))];
+  const parsing = await parsingDigest(sample);
+  const reference = await once(dir, `reference-${parsing}`, async (): Promise<Reference> => {
+    const terms = await chooseTerms(sample);
     const rows: Row[][] = [];
     for (const name in mail) rows.push(await rowsOf(name, mail[name], terms));
     return { terms, rows: rows.flat() };
   });
-  return { ...(await filledDaemon(dir, mail)), ...reference };
+  return { ...(await filledDaemon(dir, mail, parsing)), ...reference };
 }
 
-/** A store that an earlier run left in `dir` is used again, unless the schema has changed since. */
-export async function filledDaemon<Name extends string>(dir: string, mail: Mail<Name>): Promise<Filled<Name>> {
-  const schema = createHash("sha256");
+/** A store that an earlier run left in `dir` is used again, unless the schema or `parsing` has changed since. */
+export async function filledDaemon<Name extends string>(
+  dir: string,
+  mail: Mail<Name>,
+  parsing: string,
+): Promise<Filled<Name>> {
+  const schema = createHash("sha256").update(parsing);
   for (const file of readdirSync(SCHEMA).filter((name) => name.endsWith(".js")))
     schema.update(readFileSync(new URL(file, SCHEMA)));
   const step = `store-${schema.digest("hex").slice(0, 8)}`;

@@ -1,4 +1,6 @@
 /** What the right answers are worked out from: every message, parsed outside the daemon and held in an array. */
+import { createHash } from "node:crypto";
+import type { IndexedMessage, SearchText } from "../../src/model/records.ts";
 import { wordsOf } from "../../src/model/words.ts";
 import { indexMessage } from "../../src/sync/index-message.ts";
 import type { DatedMail } from "../../test/lab/mail.ts";
@@ -21,21 +23,34 @@ export type Row = Omit<FiledMail, "raw" | "date"> & {
   readonly links: readonly number[];
 };
 
-async function parse(raw: Buffer): Promise<{ indexed: Awaited<ReturnType<typeof indexMessage>>; text: string }> {
-  const indexed = await indexMessage({ bytes: raw, skeleton: false, size: raw.length, alwaysWhole: true });
-  const { list: _, ...searched } = indexed.search;
-  return { indexed, text: Object.values(searched).map(spaced).join("|") };
+function parse(raw: Buffer): Promise<IndexedMessage> {
+  return indexMessage({ bytes: raw, skeleton: false, size: raw.length, alwaysWhole: true });
+}
+
+function wordsIn({ list: _, ...searched }: SearchText): string {
+  return Object.values(searched).map(spaced).join("|");
 }
 
 function spaced(text: string): string {
   return ` ${wordsOf(text).join(" ")} `;
 }
 
+/** Changes when letterd reads the sample otherwise, which outdates any kept store or reference. */
+export async function parsingDigest(sample: readonly DatedMail[]): Promise<string> {
+  const digest = createHash("sha256");
+  for (const { raw } of sample) {
+    const { search, facts, threadLinks, sortFrom, sortSubject } = await parse(raw);
+    digest.update(JSON.stringify([search, facts.bodyToken, threadLinks, sortFrom, sortSubject]));
+  }
+  return digest.digest("hex").slice(0, 8);
+}
+
 /** Picks terms by the share of the sample that has them, so that any corpus will do. */
 export async function chooseTerms(sample: readonly DatedMail[]): Promise<Terms> {
   const counts = new Map<string, number>();
   for (const { raw } of sample) {
-    const { indexed, text } = await parse(raw);
+    const indexed = await parse(raw);
+    const text = wordsIn(indexed.search);
     const found = text.match(/(?<= )[a-z]{3,}(?= )/g) ?? [];
     const pairs = text.match(/(?<= )(?:[a-z]{3,} [a-z]{3,}|\p{sc=Han} \p{sc=Han})(?= )/gu) ?? [];
     for (const term of new Set([...found, ...pairs, indexed.facts.from?.email.toLowerCase() ?? ""]))
@@ -63,10 +78,21 @@ export async function chooseTerms(sample: readonly DatedMail[]): Promise<Terms> 
 export async function rowsOf(account: string, messages: Iterable<FiledMail>, chosen: Terms): Promise<Row[]> {
   const { sender, ...others } = chosen;
   const [words, senders] = [Object.values(others).flat(), sender.map((email) => [email, spaced(email)] as const)];
+  const termsIn = (search: SearchText): string[] => {
+    const [text, from] = [wordsIn(search), spaced(search.from)];
+    return [
+      ...words.filter((term) => text.includes(` ${term} `.replace("* ", ""))),
+      ...senders.filter(([, phrase]) => from.includes(phrase)).map(([email]) => email),
+    ];
+  };
+  const known = new Map<string, string[]>();
   const rows: Row[] = [];
   for (const { raw, date, folder, keywords } of messages) {
-    const { indexed, text } = await parse(raw);
-    const from = spaced(indexed.search.from);
+    const indexed = await parse(raw);
+    // A corpus may repeat its texts.
+    const textId = createHash("sha256").update(Object.values(indexed.search).join("|")).digest("base64");
+    const terms = known.get(textId) ?? termsIn(indexed.search);
+    known.set(textId, terms);
     rows.push({
       account,
       folder,
@@ -77,10 +103,7 @@ export async function rowsOf(account: string, messages: Iterable<FiledMail>, cho
       from: indexed.sortFrom,
       subject: indexed.sortSubject,
       links: indexed.threadLinks,
-      terms: [
-        ...words.filter((term) => text.includes(` ${term} `.replace("* ", ""))),
-        ...senders.filter(([, phrase]) => from.includes(phrase)).map(([email]) => email),
-      ],
+      terms,
     });
   }
   return rows;
