@@ -1,30 +1,13 @@
-// Each page's `sh` examples run in order in one shell, which stops at the first that fails.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sampleMail } from "../../dist/sample/sample-mail.js";
 import { writeMaildir } from "../lab/corpus.ts";
-import { startTestDaemon } from "../support/daemon.ts";
 import { startPostOffice } from "../support/post-office.ts";
+import { examplesOf, runExamples } from "./examples.ts";
 import { MAIN, newFolder, start } from "./support.ts";
 
 const samples = await sampleMail(new Date());
-
-async function runExamples(page, cwd, standIns = {}) {
-  const daemon = await startTestDaemon();
-  onTestFinished(daemon.stop);
-  const markdown = readFileSync(new URL(`../../docs/${page}`, import.meta.url), "utf8");
-  let script = [...markdown.matchAll(/^```sh\n(.*?)^```/gms)].map(([, lines]) => lines).join("");
-  for (const [example, standIn] of Object.entries(standIns)) script = script.replaceAll(example, standIn);
-  expect(script, "a host without a stand-in").not.toMatch(/(:\/\/|--imap |--smtp )(?!127\.0\.0\.1)/);
-  writeFileSync(join(cwd, "letterd"), `#!/bin/sh\nexec "${process.execPath}" "${MAIN}" "$@"\n`, { mode: 0o700 });
-  const env = { PATH: `${cwd}:${process.env.PATH}`, LETTERD_DATA_DIR: daemon.dataDir, LETTERD_BROWSER: "true" };
-  const result = await start("bash", ["--norc", "-euxo", "pipefail", "-c", script], { cwd, env }).ended;
-  expect(result.code, result.stderr.slice(-1000)).toBe(0);
-  expect(result.stderr).not.toMatch(/No message matches|is empty|There are no/);
-  expect(result.stdout).not.toMatch(/ 0 (new )?messages/);
-  return { ...result, api: daemon.api };
-}
 
 test("the examples of cli.md", { timeout: 300_000 }, async () => {
   const office = await startPostOffice();
@@ -60,4 +43,16 @@ test("the examples of import-export.md", async () => {
   writeFileSync(join(cwd, "old.mbox"), mbox(samples.slice(0, 5), ""));
   const { stdout } = await runExamples("import-export.md", cwd);
   expect(stdout).toContain(`Exported ${samples.length} messages to everything.mbox`);
+});
+
+test("the examples of tokens.md", async () => {
+  const { stdout, api } = await runExamples("tokens.md", newFolder());
+  expect(stdout).toMatch(/subject:receipt.*whoami.*Revoked/s);
+  const script = `${examplesOf("tokens.md", "js").join("")} console.log(forOneJob);`;
+  const options = { cwd: join(MAIN, ".."), env: { LETTERD_TOKEN: api.token } };
+  const narrowed = await start(process.execPath, ["--input-type=module", "-e", script], options).ended;
+  const { body } = await api.request("GET", "/whoami", {
+    headers: { authorization: `Bearer ${narrowed.stdout.trim()}` },
+  });
+  expect(body).toMatchObject({ actions: ["read"], expiresAt: expect.any(String) });
 });
