@@ -50,3 +50,6 @@ export type IndexedMessage = {
   readonly text: Uint8Array;
   readonly search: SearchText;
 };
+
+/** A value as `v8.serialize` wrote it. It moves between threads uncopied, and those that pass it on never build it. */
+export type Packed<Value> = ArrayBuffer & { readonly holds?: Value };

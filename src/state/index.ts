@@ -1,5 +1,6 @@
 /** The state proxy: the only way into the mail state. Its callers choose a lane by what a read can cost. */
 import { EventEmitter } from "node:events";
+import type { Packed } from "../model/records.ts";
 import { Database } from "../store/database.ts";
 import { Channel } from "./proxy/channel.ts";
 import { invoke } from "./proxy/protocol.ts";
@@ -16,11 +17,12 @@ export type { LogPage } from "./log/backlog.ts";
 export type { PushStep } from "./outbox/push.ts";
 export type { OpenedMessage } from "./reads/content.ts";
 export type { Outgoing, Reviewed } from "./sending/accept-send.ts";
+export type { FetchResult } from "./sync/ingest.ts";
 export type { SyncedCollection } from "./sync/survey.ts";
 
 type Proxied<Operations> = {
   readonly [Name in keyof Operations]: Operations[Name] extends (context: never, ...args: infer Args) => infer Result
-    ? (...args: Args) => Promise<Result>
+    ? (...args: { [Index in keyof Args]: Args[Index] | Packed<Args[Index]> }) => Promise<Result>
     : never;
 };
 

@@ -1,6 +1,10 @@
+import type { Packed } from "../model/records.ts";
 import type { Fetched } from "../providers/provider.ts";
 import type { SyncContext } from "./context.ts";
+import { pack } from "./pack.ts";
+import type { FetchedBatch } from "./parse-worker.ts";
 
+const PART_MESSAGES = 20;
 const BATCH_MESSAGES = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCHES_IN_FLIGHT = 3;
@@ -10,8 +14,10 @@ export class IngestPipeline {
   readonly #context: SyncContext;
   readonly #collectionId: number;
   readonly #inFlight: Promise<void>[] = [];
-  #batch: Fetched[] = [];
-  #failed: string[] = [];
+  readonly #loose: Fetched[] = [];
+  readonly #parts: Packed<Fetched[]>[] = [];
+  readonly #failed: string[] = [];
+  #messages = 0;
   #bytes = 0;
 
   constructor(context: SyncContext, collectionId: number) {
@@ -22,7 +28,9 @@ export class IngestPipeline {
   /** Waits while the pipeline is full. A failure to store is left for `flush` and `drain` to throw. */
   async add(fetched: Fetched): Promise<void> {
     this.#bytes += "bytes" in fetched ? fetched.bytes.length : 0;
-    if (this.#batch.push(fetched) < BATCH_MESSAGES && this.#bytes < BATCH_BYTES) return;
+    this.#messages += 1;
+    if (this.#loose.push(fetched) === PART_MESSAGES) this.#packLoose();
+    if (this.#messages < BATCH_MESSAGES && this.#bytes < BATCH_BYTES) return;
     this.#submit();
     await this.#inFlight.at(-BATCHES_IN_FLIGHT)?.catch(() => {});
   }
@@ -42,30 +50,24 @@ export class IngestPipeline {
     await Promise.all(this.#inFlight.splice(0));
   }
 
+  /** Packed early, the provider's many small buffers are freed by the next minor collection. */
+  #packLoose(): void {
+    if (this.#loose.length > 0) this.#parts.push(pack(this.#loose.splice(0)));
+  }
+
   #submit(): void {
-    if (this.#batch.length + this.#failed.length === 0) return;
-    const stored = this.#store(this.#batch, this.#failed, this.#inFlight.at(-1));
+    this.#packLoose();
+    if (this.#parts.length + this.#failed.length === 0) return;
+    const stored = this.#store({ parts: this.#parts.splice(0), failed: this.#failed.splice(0) }, this.#inFlight.at(-1));
     stored.catch(() => {});
     this.#inFlight.push(stored);
-    this.#batch = [];
-    this.#failed = [];
+    this.#messages = 0;
     this.#bytes = 0;
   }
 
-  async #store(
-    batch: readonly Fetched[],
-    failed: readonly string[],
-    previous: Promise<void> | undefined,
-  ): Promise<void> {
-    const { parsers, state } = this.#context;
-    const messages = batch.filter((fetched) => "copy" in fetched);
-    const indexed = await parsers.run(
-      "index",
-      messages.map(({ bytes, skeleton, size }) => ({ bytes, skeleton, size })),
-    );
-    const fetched = messages.flatMap(({ copy }, index) => (indexed[index] ? [{ copy, message: indexed[index] }] : []));
-    const deleted = batch.flatMap((item) => ("deletedId" in item ? item.deletedId : []));
+  async #store(batch: FetchedBatch, previous: Promise<void> | undefined): Promise<void> {
+    const result = await this.#context.parsers.indexFetched(batch);
     await previous;
-    await state.write.ingest(this.#collectionId, { fetched, deleted, failed });
+    await this.#context.state.write.ingest(this.#collectionId, result);
   }
 }

@@ -1,16 +1,33 @@
 /** All parsing of mail runs here, off the thread that serves requests. */
+import { deserialize } from "node:v8";
 import { inflateRawSync } from "node:zlib";
+import { move } from "piscina";
 import { parseMessage } from "../mime/parse.ts";
 import type { MessageReading } from "../model/message.ts";
 import type { ParsedAttachment, ParsedMessage } from "../model/parsed-message.ts";
 import { attachmentStates, type MessageBody, messageBody } from "../model/projections.ts";
-import type { IndexedMessage, StoredContent } from "../model/records.ts";
+import type { IndexedMessage, Packed, StoredContent } from "../model/records.ts";
+import type { Fetched } from "../providers/provider.ts";
+import type { FetchResult } from "../state/index.ts";
 import { indexMessage, type RawMessage } from "./index-message.ts";
+import { pack } from "./pack.ts";
 
 export async function index(messages: readonly RawMessage[]): Promise<IndexedMessage[]> {
   const indexed: IndexedMessage[] = [];
   for (const message of messages) indexed.push(await indexMessage(message));
   return indexed;
+}
+
+export type FetchedBatch = { readonly parts: Packed<Fetched[]>[]; readonly failed: readonly string[] };
+
+export async function indexFetched({ parts, failed }: FetchedBatch): Promise<Packed<FetchResult>> {
+  const fetched: FetchResult["fetched"][number][] = [];
+  const deleted: string[] = [];
+  for (const item of parts.flatMap((part) => deserialize(Buffer.from(part)) as Fetched[])) {
+    if ("copy" in item) fetched.push({ copy: item.copy, message: await indexMessage(item) });
+    else deleted.push(item.deletedId);
+  }
+  return move(pack<FetchResult>({ fetched, deleted, failed })) as Packed<FetchResult>;
 }
 
 function parse({ deflated, whole }: StoredContent): Promise<ParsedMessage> {

@@ -6,17 +6,31 @@ import type * as worker from "./parse-worker.ts";
 type Tasks = typeof worker;
 type WritingTasks = typeof composer;
 
+const PARSER = new URL("./parse-worker.js", import.meta.url).href;
 const COMPOSER = new URL("./compose-worker.js", import.meta.url).href;
 const MAX_THREADS = 4;
-const IDLE_MS = 30_000;
+const CLOSE_MS = 5000;
 
 /** Two pools of parse threads, so that opening a message never queues behind a first sync. */
 export class Parsers {
-  readonly #indexing = pool(Math.min(availableParallelism(), MAX_THREADS), 1);
-  readonly #opening = pool(2, 0);
+  /** The writer and the connections need a core too, and each thread compiles the parser anew. */
+  readonly #indexing = pool(Math.min(Math.max(availableParallelism() - 1, 1), MAX_THREADS), 1, 30_000);
+  /** Its threads outlast a pause in reading, since starting one takes longer than any message does. */
+  readonly #opening = pool(2, 0, 3_600_000);
+
+  constructor() {
+    // Loads the parser ahead of the first sync, which will report any fault in it.
+    this.run("index", []).catch(() => {});
+  }
 
   run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): ReturnType<Tasks[Name]> {
-    return (name === "index" ? this.#indexing : this.#opening).run(input, { name }) as ReturnType<Tasks[Name]>;
+    return (name === "index" ? this.#indexing : this.#opening).run(input, { name, filename: PARSER }) as ReturnType<
+      Tasks[Name]
+    >;
+  }
+
+  indexFetched(batch: worker.FetchedBatch): ReturnType<Tasks["indexFetched"]> {
+    return this.#indexing.run(batch, { name: "indexFetched", filename: PARSER, transferList: batch.parts });
   }
 
   write<Name extends keyof WritingTasks>(
@@ -26,16 +40,22 @@ export class Parsers {
     return this.#opening.run(input, { name, filename: COMPOSER }) as ReturnType<WritingTasks[Name]>;
   }
 
+  /**
+   * Node 20 aborts the whole process if a thread is ended while it `require`s an ES module, as piscina does. So threads
+   * load code only inside a task, and running tasks are let finish.
+   */
   async close(): Promise<void> {
-    await Promise.all([this.#indexing.destroy(), this.#opening.destroy()]);
+    const pools = [this.#indexing, this.#opening];
+    // A task that outlasts `closeTimeout` is ended, and reported as an error of the pool.
+    await Promise.all(pools.map((threads) => threads.on("error", () => {}).close({ force: true })));
   }
 }
 
-function pool(maxThreads: number, minThreads: number): Piscina {
+function pool(maxThreads: number, minThreads: number, idleTimeout: number): Piscina {
   return new Piscina({
-    filename: new URL("./parse-worker.js", import.meta.url).href,
+    closeTimeout: CLOSE_MS,
     minThreads,
     maxThreads,
-    idleTimeout: IDLE_MS,
+    idleTimeout,
   });
 }

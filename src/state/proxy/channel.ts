@@ -1,6 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { ApiError } from "../../model/errors.ts";
-import type { Call, Reply } from "./protocol.ts";
+import { type Call, isPacked, type Reply } from "./protocol.ts";
 
 type Waiting = { readonly resolve: (value: unknown) => void; readonly reject: (error: unknown) => void };
 
@@ -25,7 +25,7 @@ export class Channel {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const call: Call = { id: ++this.#lastId, operation, args };
-      this.#worker.postMessage(call);
+      this.#worker.postMessage(call, args.filter(isPacked));
       this.#waiting.set(call.id, { resolve, reject });
     });
   }

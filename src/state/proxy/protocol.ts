@@ -1,3 +1,4 @@
+import { deserialize } from "node:v8";
 import type { ApiErrorBody } from "../../model/error-body.ts";
 import { ApiError, toErrorBody } from "../../model/errors.ts";
 
@@ -29,5 +30,9 @@ export function failureReply(id: number, error: unknown): Reply {
 export function invoke(operations: object, context: unknown, { operation, args }: Omit<Call, "id">): unknown {
   const run = (operations as Record<string, (...parameters: readonly unknown[]) => unknown>)[operation];
   if (!run) throw new Error(`There is no state operation "${operation}".`);
-  return run(context, ...args);
+  return run(context, ...args.map((arg) => (isPacked(arg) ? deserialize(Buffer.from(arg)) : arg)));
+}
+
+export function isPacked(argument: unknown): argument is ArrayBuffer {
+  return argument instanceof ArrayBuffer;
 }
