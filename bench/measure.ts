@@ -27,6 +27,15 @@ export function peakBytesOf(pid: number): number {
   return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024;
 }
 
+/** User and system time of all threads: fields 14 and 15 in proc(5), in hundredths of a second. */
+export function cpuSecondsOf(pid: number): number {
+  const [user, system] = readFileSync(`/proc/${pid}/stat`, "utf8")
+    .replace(/^.*\) /, "")
+    .split(" ")
+    .slice(11, 13);
+  return (Number(user) + Number(system)) / 100;
+}
+
 export async function diskBytes(folder: string): Promise<number> {
   return Number.parseInt((await run("du", ["-sk", folder])).stdout, 10) * 1024;
 }
@@ -54,13 +63,16 @@ export function median(values: readonly number[]): number {
   return middle.reduce((sum, value) => sum + value) / middle.length;
 }
 
+/** By nearest rank. */
+export function percentile(values: readonly number[], percent: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil((values.length * percent) / 100) - 1] ?? Number.NaN;
+}
+
 export function megabytes(bytes: number): string {
   return `${Math.round(bytes / 1e6)} MB`;
 }
 
-/** The median, the 95th percentile by nearest rank, and the largest of times in milliseconds. */
+/** The median, the 95th percentile, and the largest of times in milliseconds. */
 export function spread(times: readonly number[]): string[] {
-  const sorted = times.toSorted((a, b) => a - b);
-  const figures = [median(sorted), sorted[Math.ceil(sorted.length * 0.95) - 1], sorted.at(-1)];
-  return figures.map((milliseconds) => `${milliseconds?.toFixed(1)} ms`);
+  return [median(times), percentile(times, 95), Math.max(...times)].map((time) => `${time.toFixed(1)} ms`);
 }
