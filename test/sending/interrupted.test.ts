@@ -1,13 +1,15 @@
 // Every step has an account of its own, so that all are interrupted side by side, and one SIGKILL meets each at its step.
+
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { startDaemonProcess } from "../lab/daemon-process.ts";
+import { startDovecot } from "../lab/dovecot.ts";
 import { otherClient } from "../lab/other-client.ts";
 import { startProxy } from "../lab/proxy.ts";
 import { daemonView, serverView } from "../providers/server-view.ts";
-import { addAccount } from "../support/account.ts";
+import { addAccount, imapAccount } from "../support/account.ts";
 import { apiClient } from "../support/api.ts";
 import { startPostOffice } from "../support/post-office.ts";
 import { IN_DRAFTS, IN_SENT, KIM, LEE, letter } from "./scene.ts";
@@ -117,4 +119,16 @@ describe.each([
     }
     await api.delete(account.path);
   });
+});
+
+test("a submission server that loses its own relay after the dot does not make the message go twice", async () => {
+  const behind = await startProxy(office.relay.port);
+  proxies.push(behind);
+  const dovecot = await startDovecot({ submissionRelayPort: behind.port });
+  onTestFinished(dovecot.stop);
+  const smtp = { host: "127.0.0.1", port: dovecot.submissionPort, security: "none" };
+  const account = await addAccount(api, imapAccount(dovecot.addUser(), dovecot.imapPort, { smtp }));
+  behind.cutAfter(/^\.$/);
+  const { status } = await account.command("/send", letter("Relayed"));
+  expect([status, office.relay.withSubject("Relayed").length]).toEqual(["uncertain", 1]);
 });

@@ -92,9 +92,8 @@ test("a cancel wins until the final dot", async () => {
 test("a rejected password fails all that is due without a login for each, and keeps it", async () => {
   const { api, path, dovecot, user, smtp, account, retry } = await scene();
   smtp.refuse(true);
-  const sendAt = new Date(Date.now() + 1500).toISOString();
   const subjects = Array.from({ length: 8 }, (_, index) => `Queued ${index}`);
-  const queued = await Promise.all(subjects.map((subject) => api.post(`${path}/send`, letter(subject, { sendAt }))));
+  const queued = await Promise.all(subjects.map((subject) => api.post(`${path}/send`, letter(subject))));
   dovecot.setPassword(user.username, "changed");
   smtp.clearSent();
   smtp.refuse(false);
@@ -103,7 +102,7 @@ test("a rejected password fails all that is due without a login for each, and ke
       status: "failed",
       error: { code: "provider_auth_failed" },
     });
-  expect(smtp.sent().filter((line) => line.startsWith("AUTH")).length).toBeLessThan(queued.length);
+  expect(smtp.sent().filter((line) => line.startsWith("AUTH")).length).toBeLessThanOrEqual(3);
   dovecot.setPassword(user.username, user.password);
   expect((await retry(queued[0])).status).toBe("confirmed");
   expect((await account.messages()).map(({ subject }) => subject).sort()).toEqual(subjects);

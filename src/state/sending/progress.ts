@@ -97,7 +97,7 @@ export function recordNoAnswer(tx: Transaction, position: number, error: ApiErro
   } else {
     // Trying a rejected password for each queued message would get the account locked.
     const due = error.code === "provider_auth_failed" ? nextSends(tx.db, mutation.accountId, true, -1) : [];
-    for (const each of [send, ...due.filter((other) => other.position !== position && other.dueAt <= tx.now)])
+    for (const each of [send, ...due.filter((other) => other.position !== position && other.sendAt <= tx.now)])
       recordAnswer(
         tx,
         each.position,
