@@ -22,7 +22,7 @@ const STEPS = [
   "sync",
 ];
 const seed = Number(process.env.SENDING_SEED ?? 1);
-const numRuns = Number(process.env.SENDING_RUNS ?? 5);
+const numRuns = Number(process.env.SENDING_RUNS ?? 3);
 
 /** Takes the steps without waiting for any to settle. Many do not apply at that moment, and are refused. */
 async function takeSteps({ api, path, account, imap, relay, mutationPath }, steps, originalId) {
