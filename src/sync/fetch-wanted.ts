@@ -8,6 +8,8 @@ import { IngestPipeline } from "./ingest-pipeline.ts";
 /** A small request comes first, so that the newest mail shows at once; later ones are large, to spare round trips. */
 const FIRST_REQUEST = 100;
 const LARGEST_REQUEST = 2500;
+/** Well above the 14 that it takes to find one bad message in the largest request. */
+const MAX_FAILURES_IN_A_ROW = 40;
 
 type Wanted = { readonly news: boolean; readonly lane: Lane; readonly atMost?: number };
 
@@ -52,31 +54,41 @@ export async function fetchCopies(
   await fetchInto(pipeline, context, collection.path, remoteIds, "backfill").finally(() => pipeline.drain());
 }
 
-/** One message may make a server refuse a whole request, or hang up. Halving finds it, and the rest get through. */
+/**
+ * One message may make a server refuse a whole request, or hang up. Halving finds it, and the rest get through.
+ * A server that refuses everything is left alone until failed copies are next tried.
+ */
 async function fetchInto(
   pipeline: IngestPipeline,
-  context: SyncContext,
+  { provider }: SyncContext,
   path: string,
   remoteIds: string[],
   lane: Lane,
-  isLastTry: boolean = false,
 ): Promise<void> {
-  const awaited = new Set(remoteIds);
-  try {
-    await context.provider.fetch(path, remoteIds, lane, (fetched) => {
-      awaited.delete("copy" in fetched ? fetched.copy.remoteId : fetched.deletedId);
-      return pipeline.add(fetched);
-    });
-  } catch (error) {
-    if (!mayBeOneMessagesFault(error)) throw error;
-    await context.provider.ready(lane);
-    if (!isLastTry) {
-      for (const half of chunked([...awaited], Math.ceil(awaited.size / 2) || 1))
-        await fetchInto(pipeline, context, path, half, lane, remoteIds.length === 1);
-      return;
+  let failuresInARow = 0;
+  const ask = async (ids: string[], isLastTry: boolean): Promise<void> => {
+    if (failuresInARow >= MAX_FAILURES_IN_A_ROW) return pipeline.addFailed(ids);
+    const awaited = new Set(ids);
+    try {
+      await provider.fetch(path, ids, lane, (fetched) => {
+        failuresInARow = 0;
+        awaited.delete("copy" in fetched ? fetched.copy.remoteId : fetched.deletedId);
+        return pipeline.add(fetched);
+      });
+    } catch (error) {
+      if (!mayBeOneMessagesFault(error)) throw error;
+      failuresInARow += 1;
+      await provider.ready(lane);
+      if (!isLastTry) {
+        const halves = chunked([...awaited], Math.ceil(awaited.size / 2) || 1);
+        // In either order, so that a run of bad messages does not stand before the same good ones each time.
+        for (const half of Math.random() < 0.5 ? halves : halves.reverse()) await ask(half, ids.length === 1);
+        return;
+      }
     }
-  }
-  pipeline.addFailed(awaited);
+    pipeline.addFailed(awaited);
+  };
+  await ask(remoteIds, false);
 }
 
 function mayBeOneMessagesFault(error: unknown): boolean {

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { cliOf } from "../cli/support.ts";
 import { mail } from "../lab/mail.ts";
 import { gmailScenes } from "../support/gmail-scene.ts";
 
@@ -40,8 +41,9 @@ test("under a daily allowance all mail is listed first, and its text follows, ne
   expect(spent).toBeLessThan(1_050_000);
 
   await daemon.restart();
+  const cli = cliOf(daemon.dataDir);
   await account.sync();
-  await account.sync();
+  expect((await cli.ok(["sync"])).stderr).toContain("allowance");
   expect(gmail.downloaded).toBe(spent);
 
   await web.append("inbox", mail({ subject: "new", text: "Fresh." }));
@@ -54,7 +56,7 @@ test("under a daily allowance all mail is listed first, and its text follows, ne
 
   const { id } = await account.message("n2");
   await web.move("archive", "n2", "trash");
-  await api.patch(account.path, { sync: {} });
+  await cli.ok(["account", "change", account.id, "--daily-megabytes", "100"]);
   await account.reach("idle");
   expect(await account.messages({ q: "filler in:anywhere" })).toHaveLength(COUNT);
   expect(await account.message("n2")).toMatchObject({ id, preview: expect.stringContaining("word2") });

@@ -182,6 +182,30 @@ describe("odd mail", () => {
     expect((await api.get(`${await pathOf("deep")}/raw`)).equals(Buffer.from(raw))).toBe(true);
   });
 
+  test("mail in old charsets shows and is found as a mail program would show it", async () => {
+    const raw = [
+      "Subject: =?ks_c_5601-1987?B?vsiz5w==?=",
+      "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b",
+      "Content-Type: text/plain; charset=latin1\r\n\r\n\x93Gr\xfc\xdfe\x94 \x80\r\n--b",
+      "Content-Disposition: attachment; filename*=koi8-r''%CF%D4%DE%C5%D4.txt\r\n\r\nx\r\n--b--\r\n",
+    ].join("\r\n");
+    const { account } = await scene({ INBOX: [Buffer.from(raw, "latin1")] });
+    expect(await account.messages({ q: "안녕 grüße filename:отчет" })).toMatchObject([
+      { subject: "안녕", preview: "“Grüße” €" },
+    ]);
+  });
+
+  test("references decide threads, whatever the subjects say", async () => {
+    const reply = (subject) => mail({ subject, inReplyTo: "plan@x" });
+    const { account } = await scene({
+      INBOX: [mail({ subject: "Plan", messageId: "plan@x" }), reply("AW: Plan"), mail({ subject: "Re: Plan" })],
+      Archive: [reply("回复：Plan")],
+    });
+    const threadOf = async (subject) => (await account.message(subject)).conversation.conversationId;
+    const [root, ...others] = await Promise.all(["Plan", "AW: Plan", "回复：Plan", "Re: Plan"].map(threadOf));
+    expect(others.map((id) => id === root)).toEqual([true, true, false]);
+  });
+
   test("one Message-ID on different messages hides none, and one message twice in a folder shows once", async () => {
     const twin = mail({ subject: "twin" });
     const { account } = await scene({

@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { writeMaildir } from "../lab/corpus.ts";
 import { PLAIN_IMAP4REV1 } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { imapScenes } from "../support/imap-scene.ts";
@@ -110,6 +111,38 @@ describe("a server that throttles or goes away", () => {
     await account.sync();
     await goOffline();
     expect((await account.status()).error.code).toBe("provider_unavailable");
+  });
+
+  test("one that refuses every fetch is not asked for each message in turn", async () => {
+    let isDown = true;
+    const dialect = () => ({
+      command: async (text, ask) => (isDown && text.includes("BODY") ? ["NO [UNAVAILABLE] Back end down"] : ask(text)),
+    });
+    const messages = Array.from({ length: 100 }, () => ({ raw: mail(), date: new Date() }));
+    const prepare = ({ user }) => writeMaildir(user.maildir, messages);
+    const { account, network } = await scene({}, { dialect, prepare });
+    expect((await account.status()).error.details).toEqual({ reason: "unreadable_messages", count: 100 });
+    expect(network.sent().filter((line) => line.includes("BODY")).length).toBeLessThan(100);
+    isDown = false;
+    await account.sync();
+    await expect.poll(() => account.messages()).toHaveLength(100);
+  });
+
+  test("a connection that stalls and is cut in the middle of a message is replaced, and nothing is stored cut short", async () => {
+    const fault = faulty();
+    const { api, account, other, network, pathOf } = await scene({}, fault);
+    const raw = mail({ subject: "whole", text: "line\n".repeat(1000) });
+    fault.rewrite = (text) => {
+      if (!text.includes("BODY[]")) return text;
+      fault.rewrite = null;
+      return text.slice(0, 2000);
+    };
+    await api.patch("/settings", { pollSeconds: 1 });
+    await other.append("INBOX", raw);
+    await expect.poll(() => fault.rewrite).toBeNull();
+    network.cut();
+    await expect.poll(() => subjects(account)).toEqual(["whole"]);
+    expect(await api.get(`${await pathOf("whole")}/raw`)).toEqual(raw);
   });
 
   test.each([

@@ -54,7 +54,7 @@ function rolesByPath(folders: readonly ListResponse[]): Map<string, MailboxRole>
   return roles;
 }
 
-export function collectionOf({ path, status }: ListResponse): RemoteCollection {
+function collectionOf({ path, status }: ListResponse): RemoteCollection {
   if (!status || status.uidNext === undefined) return { path, version: null, versionCoversKeywords: false };
   const { uidValidity, uidNext, messages, unseen, highestModseq } = status;
   return {
