@@ -49,6 +49,18 @@ describe("a server that answers nonsense", () => {
     stream.close();
   });
 
+  test("a folder that was once listed without its status is still known after a rename", async () => {
+    const fault = faulty();
+    const { account, other } = await scene({ Work: ["one"] }, fault);
+    const { id } = await account.mailbox("Work");
+    fault.rewrite = replacing(/^\* STATUS "?Work.*/, "* OK Fine");
+    await account.sync();
+    fault.rewrite = null;
+    await other.renameFolder("Work", "Play");
+    await account.sync();
+    expect(await account.mailbox("Play")).toMatchObject({ id, totalMessages: 1 });
+  });
+
   test("a folder that one listing leaves out keeps its id and its mail", async () => {
     const fault = faulty();
     const { account } = await scene({ Work: ["one"] }, fault);

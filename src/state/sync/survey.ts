@@ -42,8 +42,11 @@ export function recordSurvey(
   const ids = matchMailboxes(tx.db, [...before.values()], survey.mailboxes, () => tx.newId("b"));
   const bases = new Map<string, MailboxBase>();
   for (const { parentPath, ...remote } of survey.mailboxes) {
-    bases.set(ids.get(remote.path) ?? "", {
+    const id = ids.get(remote.path) ?? "";
+    bases.set(id, {
       ...remote,
+      // A folder that is being renamed may be listed without its status, just when its identity is needed.
+      identity: remote.identity ?? before.get(id)?.base?.identity ?? null,
       parentId: parentPath === null ? null : (ids.get(parentPath) ?? null),
     });
   }
