@@ -65,6 +65,23 @@ describe("a connection", () => {
     expect((await sync).status).toBe(200);
     expect(await subjects()).toEqual(["meanwhile"]);
   });
+
+  test("that is told to pause waits as long as the server says", async () => {
+    const { account, network } = await scene({}, { push: true });
+    await expect.poll(() => network.streams.size).toBe(1);
+    const times = [];
+    const throttle = ({ method }) => {
+      if (times.length === 0 || method === "session") times.push(performance.now());
+      return { status: 429, headers: { "retry-after": "1" } };
+    };
+    const lift = network.intercept(/./, throttle);
+    network.announce();
+    await account.reach("throttled");
+    await expect.poll(() => times.length).toBeGreaterThan(1);
+    lift();
+    expect(times[1] - times[0]).toBeGreaterThan(950);
+    await account.reach("idle");
+  });
 });
 
 describe("a queued command", () => {

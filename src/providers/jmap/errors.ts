@@ -36,7 +36,7 @@ export function statusError({ status, headers }: Response, body: string, url: UR
     return new ApiError("provider_unavailable", message, {
       reason: "throttled",
       status,
-      retryAfterMs: retryAfterMs(retryAfter ?? ""),
+      retryAfterMs: retryAfterMs(retryAfter ?? "") || undefined,
     });
   }
   if (status >= 500 || status === 408) return unavailable("busy", `${url.host} failed with HTTP ${status}.`);

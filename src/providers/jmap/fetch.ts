@@ -12,12 +12,12 @@ import {
   SHOWN_HEADERS,
   skeletonOf,
 } from "./outline.ts";
-import { inParallel } from "./parallel.ts";
+import { Gate, inParallel } from "./parallel.ts";
 import { PLACEMENT, type Placed, type Scope, shownIn } from "./scope.ts";
 
 const MESSAGES_PER_REQUEST = 250;
 const PARALLEL_REQUESTS = 3;
-const PARALLEL_DOWNLOADS = 2;
+const PARALLEL_DOWNLOADS = 6;
 /** A longer text part is indexed only as far as its body value goes. */
 const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 
@@ -54,12 +54,13 @@ export async function fetchMessages(
     const copy = { remoteId: email.id, keywords: keywordsOf(email.keywords), mailboxPaths, ...facts };
     return receive({ copy, ...content, size: email.size });
   };
+  const downloads = new Gate();
   // One request is left free for new mail and commands.
   const width = Math.max(1, Math.min(PARALLEL_REQUESTS, limits.maxConcurrentRequests - 1));
   await inParallel(await connection.batches(remoteIds, "maxObjectsInGet", MESSAGES_PER_REQUEST), width, async (ids) => {
     const { list, notFound } = await connection.call<GetResult<Email>>("Email/get", { ids, ...CONTENT });
     for (const deletedId of notFound ?? []) await receive({ deletedId });
-    await inParallel(list, PARALLEL_DOWNLOADS, hand);
+    await inParallel(list, PARALLEL_DOWNLOADS, (email) => downloads.pass(PARALLEL_DOWNLOADS, () => hand(email)));
   });
 }
 
