@@ -1,9 +1,9 @@
 import { createHash } from "node:crypto";
 import { deflateRawSync } from "node:zlib";
+import { bodyWithAttachedMail, hasAttachment } from "../mime/attached.ts";
 import { headerBlock } from "../mime/header-block.ts";
 import { parseMessage } from "../mime/parse.ts";
 import { previewOf } from "../mime/preview.ts";
-import { searchableBody } from "../mime/search-text.ts";
 import { originalHeaderBlock } from "../mime/skeleton.ts";
 import type { Address } from "../model/address.ts";
 import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
@@ -29,7 +29,7 @@ const REPLY_PREFIXES = /^(?:\s*(?:re|fwd?|aw|wg|sv|vs|antw|tr|rif|odp|回复|答
 export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
   const message = await parseMessage(raw.bytes, { skeleton: raw.skeleton, headers: false });
   const { subject, from, to, cc, bcc, sentAt, attachments } = message;
-  const body = searchableBody(message);
+  const body = await bodyWithAttachedMail(message);
   const fingerprint = fingerprintOf(raw, message);
   const ids =
     message.internetMessageId === null ? message.references : [message.internetMessageId, ...message.references];
@@ -44,7 +44,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
       sentAt: sentAt === null ? null : new Date(sentAt).toISOString(),
       preview: previewOf(message.text),
       size: raw.size,
-      hasAttachment: attachments.some(({ inline }) => !inline),
+      hasAttachment: hasAttachment(message),
       bodyToken: fingerprint,
       attachmentToken: attachmentTokenOf(message, fingerprint),
     },

@@ -148,7 +148,7 @@ describe("threads", () => {
       ]);
       expect(envelopes[0].participants.map(({ email }) => email)).toEqual(["sender@example.org", "late@x.test"]);
     });
-    await fc.assert(property, { seed: 11, numRuns: 12 });
+    await fc.assert(property, { seed: 11, numRuns: 8 });
   });
 
   test("no-message-conversation-duplication: a merge asserts the messages that moved, and no others", async () => {

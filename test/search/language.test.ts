@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { mail } from "../lab/mail.ts";
 import { addLibrary, sharedDaemon, subjectsOf } from "./library.ts";
 
 const daemon = sharedDaemon();
@@ -116,6 +117,22 @@ test("a search spans accounts, and states its normalized scope", async () => {
   expect(page).toMatchObject({ total: 2, complete: true, nextCursor: null, seq: await daemon.api.seq() });
   expect(page.scope).toMatchObject({ kind: "search", q: "twice is:unread OR twice", sort: "date", order: "desc" });
   expect(subjectsOf(page.items)).toEqual(["elsewhere", "kept"]);
+});
+
+test("an attached message is searched, and a signature is no attachment", async () => {
+  const other = await addLibrary(daemon.api);
+  const attaching = (subject, contentType, content) => ({
+    subject,
+    attachments: [{ filename: "a", contentType, content }],
+  });
+  const inner = mail({ subject: "Lease", from: "Zoë <z@x.test>", text: "the boiler" });
+  await other.store(
+    attaching("forward", "message/rfc822", mail(attaching("between", "message/rfc822", inner))),
+    attaching("signed", "application/pgp-signature", "boiler"),
+  );
+  expect(await other.find("boiler lease zoe between")).toEqual(["forward"]);
+  expect(await other.find("from:zoe OR subject:lease")).toEqual([]);
+  expect(await other.find("has:attachment")).toEqual(["forward"]);
 });
 
 describe("sorting", () => {

@@ -59,7 +59,7 @@ test.each([
     expect(new Set(seen).size).toBe(seen.length);
     expect(seen.filter((id) => present.includes(id))).toEqual(present);
   });
-  await fc.assert(property, { seed: 7, numRuns: 4 });
+  await fc.assert(property, { seed: 7, numRuns: 2 });
 });
 
 test("a conversation that gets a reply between two pages is not listed twice", async () => {

@@ -56,7 +56,7 @@ function evaluatePage(
   );
   const after = request.cursor === undefined ? undefined : decodeCursor(scope, request.cursor);
   const limit = request.limit ?? DEFAULT_PAGE_SIZE;
-  const { hits, next } = (scope.sort === "relevance" ? rankedHits : sortedHits)(db, filter, scope, after, limit);
+  const { hits, next } = (scope.sort === "relevance" ? rankedHits : sortedHits)(db, { filter, scope, after, limit });
   const total = (): number =>
     kind === "conversations" ? countMatches(db, filter, kind) : (knownTotal ?? countMatches(db, filter, "messages"));
   const snippets = (): MessagePage["snippets"] =>
@@ -93,16 +93,16 @@ function canonicalScope(kind: QueryScope["kind"], request: PageRequest): QuerySc
   return { kind, accountId, mailboxId, messageId, smartMailboxId, q, sort, order };
 }
 
+type Question = {
+  readonly filter: Filter;
+  readonly scope: QueryScope;
+  readonly after?: Position;
+  readonly limit: number;
+};
 type Window = { readonly hits: Hit[]; readonly next: Position | undefined };
 
 /** A conversation stands where its first matching message does, so one that matched before the cursor is past. */
-function sortedHits(
-  db: Database,
-  filter: Filter,
-  scope: QueryScope,
-  after: Position | undefined,
-  limit: number,
-): Window {
+function sortedHits(db: Database, { filter, scope, after, limit }: Question): Window {
   const isFirst = firstOfItsKind(scope);
   const hits = matchingHits(db, filter, scope, after);
   if (!after || scope.kind !== "conversations") {
@@ -136,13 +136,7 @@ function sortedHits(
  * A score depends on all other mail: it drifts as mail arrives, and it would tell a scoped token about mail outside
  * its scope. So this cursor names the last row, with its offset for when that row has gone.
  */
-function rankedHits(
-  db: Database,
-  filter: Filter,
-  scope: QueryScope,
-  after: Position | undefined,
-  limit: number,
-): Window {
+function rankedHits(db: Database, { filter, scope, after, limit }: Question): Window {
   const isFirst = firstOfItsKind(scope);
   const ranked: Hit[] = [];
   let start = after ? undefined : 0;
