@@ -14,7 +14,7 @@ import { type Version, versionOfMessage } from "../store/versions.ts";
 import { isVisible } from "./mail/assertions.ts";
 import { resolveQuery } from "./reads/resolve-query.ts";
 
-export function requireAccountInScope(grant: Grant, accountId: string): void {
+function requireAccountInScope(grant: Grant, accountId: string): void {
   if (grant.homeAccountId !== null && grant.homeAccountId !== accountId) throw forbidden();
 }
 
