@@ -13,7 +13,8 @@ if (!process.env[RUNNING]) {
   process.env[RUNNING] = "1";
   process.chdir(fileURLToPath(new URL("..", import.meta.url)));
   install();
-  buildSqlite();
+  // Packing, which an install from git does too, runs nothing, and the package gets its own build when installed.
+  if (process.env.npm_lifecycle_event !== "prepare") buildSqlite();
   compile();
 }
 

@@ -1,5 +1,5 @@
 import { promisify } from "node:util";
-import { deflateRaw, inflateRaw } from "node:zlib";
+import { deflateRaw, inflateRaw, inflateRawSync } from "node:zlib";
 import { notFound } from "../model/errors.ts";
 import type { Grant } from "../model/grant.ts";
 import type { MessageDetailState, MessageReading } from "../model/message.ts";
@@ -11,7 +11,12 @@ import type { Parsers } from "./parsers.ts";
 export type MessageName = { readonly accountId: string; readonly messageId: string };
 export type Attachment = ParsedAttachment & { readonly content: Uint8Array };
 
-export const inflate: (deflated: Uint8Array) => Promise<Buffer> = promisify(inflateRaw);
+/** Up to this size, the trips through the thread pool cost the calling thread more than the work does. */
+const INFLATE_AT_ONCE_BYTES = 16 * 1024;
+
+export async function inflate(deflated: Uint8Array): Promise<Buffer> {
+  return deflated.length <= INFLATE_AT_ONCE_BYTES ? inflateRawSync(deflated) : promisify(inflateRaw)(deflated);
+}
 
 /** Opens stored messages. The rest of a large message is downloaded once, when first needed. */
 export class MessageContent {
