@@ -44,6 +44,14 @@ export function usageError(message: string): Failure {
   return new Failure(EXIT.usage, message);
 }
 
+/** Aborts on the first Ctrl-C or SIGTERM, so that there is time to tidy up. A second one ends the process at once. */
+export function interruptionSignal(): AbortSignal {
+  const controller = new AbortController();
+  const interrupt = (): void => controller.abort(new Failure(EXIT.interrupted, "Cancelled."));
+  process.once("SIGINT", interrupt).once("SIGTERM", interrupt);
+  return controller.signal;
+}
+
 /** For `catch`: the daemon names fields of the API, which here are flags. */
 export function reworded(flagsByField: Record<string, string>): (error: unknown) => never {
   return (error) => {

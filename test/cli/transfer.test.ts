@@ -107,6 +107,18 @@ test("an import of several batches goes below --mailbox, and goes on past what i
   });
 });
 
+test("an interrupted export leaves no file that could pass for a whole one", async () => {
+  const large = mail({ attachments: [{ filename: "large.bin", content: Buffer.alloc(300_000) }] });
+  const { daemon, account, network } = await newScene({ INBOX: [large] });
+  const file = join(newFolder(), "half.mbox");
+  // The large message has to be fetched first, which holds the export up.
+  network.delay(500);
+  const exporting = cliOf(daemon.dataDir).start(["export", "--account", account.id, "--output", file]);
+  await expect.poll(() => existsSync(file)).toBe(true);
+  expect(await exporting.stop("SIGINT")).toMatchObject({ code: 130 });
+  expect(existsSync(file)).toBe(false);
+});
+
 test("bad input is named, and nothing is written", async () => {
   const { daemon, account } = await newScene({ INBOX: ["One"] });
   const folder = newFolder();

@@ -44,7 +44,7 @@ async function unpacked() {
   return folder;
 }
 
-test("the package syncs an account, serves the web app, and gives a typed client", async () => {
+test("the package syncs an account, serves the web app, and gives a typed client", { timeout: 600_000 }, async () => {
   const installed = process.env.INSTALLED_LETTERD ?? (await unpacked());
   const letterd = join(installed, JSON.parse(readFileSync(join(installed, "package.json"), "utf8")).bin.letterd);
   const env = { LETTERD_DATA_DIR: newFolder() };

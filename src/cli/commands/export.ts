@@ -4,7 +4,7 @@ import { type ExportFormat, streamArchive, writeArchive } from "../archive/write
 import { accountFilter } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { pagesOf } from "../daemon/pages.ts";
-import { EXIT, Failure, usageError } from "../failure.ts";
+import { EXIT, Failure, interruptionSignal, usageError } from "../failure.ts";
 import { accountOption, filled, queryOf, takeQuery } from "../options.ts";
 import { count, counted } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
@@ -38,10 +38,12 @@ async function exportArchive(words: string[], flags: Flags, command: Command): P
   const { total = 0, complete } = await client.get("/v1/search", { query: { ...query, limit: 1, total: true } });
   if (total === 0) throw new Failure(EXIT.notFound, "No message matches, so nothing was written.");
 
+  const interruption = interruptionSignal();
   let exported = 0;
   async function* messages(): AsyncGenerator<ArchivedMessage> {
     const pages = pagesOf(Infinity, (paging) => client.get("/v1/search", { query: { ...query, ...paging } }));
     for await (const message of download(connection, pages)) {
+      interruption.throwIfAborted();
       yield message;
       exported += 1;
     }

@@ -52,5 +52,7 @@ export async function deliver(
   if (json) await print(toJson(mutation));
   else if (save && status !== "failed") await print(`Saved as ${entityId}.`);
   else if (status === "confirmed")
-    await print(`Sent as ${entityId}${failures.length > 0 ? ", but not to everyone" : ""}.`);
+    await print(
+      `Sent as ${entityId}${failures.some(({ target }) => target !== entityId) ? ", but not to everyone" : ""}.`,
+    );
 }
