@@ -8,7 +8,7 @@ import { launchChromium } from "../../test/lab/chromium.ts";
 import { type DaemonProcess, startDaemonProcess } from "../../test/lab/daemon-process.ts";
 import type { Settings, Table } from "../job.ts";
 import { median } from "../measure.ts";
-import { loadAccount } from "../search/load.ts";
+import { type FiledMail, loadAccount } from "../search/load.ts";
 import { benchMail } from "../search/mailbox.ts";
 import { once } from "../search/prepare.ts";
 import { scrollThrough, timeToPaint } from "../web/painting.ts";
@@ -25,7 +25,7 @@ export async function run(settings: Settings): Promise<Table> {
   const browser = await launchChromium();
   try {
     const { mailboxes } = await once(kept, "web-account", () =>
-      loadAccount(daemon, "main@bench.invalid", benchMail(settings).main),
+      loadAccount(daemon, "main@bench.invalid", withLargeInbox(benchMail(settings).main)),
     );
     const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
     const visit = async (path: string): Promise<void> => {
@@ -65,12 +65,16 @@ export async function run(settings: Settings): Promise<Table> {
         `${runs * WORDS.length} times, from the key or button going down to the end of the frame that shows the result: ` +
         "the message's text laid out, the row gone, or the daemon's first hit for the search. Each run starts from a " +
         "fresh page. A search is timed from its word's last letter. Memory is the JavaScript heap and its buffers after " +
-        "a garbage collection.",
+        "a garbage collection. The inbox holds 5% of the mail, and the account has up to 500 folders.",
     };
   } finally {
     await browser.close();
     await daemon.stop();
   }
+}
+
+function* withLargeInbox(messages: Iterable<FiledMail>): Generator<FiledMail> {
+  for (const message of messages) yield message.folder === "Work" ? { ...message, folder: "Inbox" } : message;
 }
 
 async function* actions(page: Page, daemon: DaemonProcess): AsyncGenerator<[string, number]> {
@@ -83,7 +87,7 @@ async function* actions(page: Page, daemon: DaemonProcess): AsyncGenerator<[stri
   const isRead = (id: string | undefined): string =>
     `location.pathname.endsWith("/${id}") && [...document.querySelectorAll(".message[data-open]")].at(-1)?.querySelector(".text-body, iframe[style]")`;
   const inbox = (await list("smartMailboxId=inbox")).map(({ conversationId }) => conversationId);
-  assert(inbox.length > 3 * WORDS.length, "The inbox is too small. Use 20,000 messages or more.");
+  assert(inbox.length > 3 * WORDS.length, "The inbox is too small. Use 2,000 messages or more.");
 
   // Every other row, since the app fetches the one below the open one ahead of time.
   for (const index of WORDS.keys()) {

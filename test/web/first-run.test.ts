@@ -110,7 +110,7 @@ test("without a good token the app asks for one, and a bad link does not sign an
   await page.getByLabel("Sign-in link or token").fill(`${daemon.url}/#token=${token}`);
   await press("Enter");
   await see("Welcome to letterd");
-  await page.goto(`${daemon.url}/#token=nonsense`);
+  await Promise.all([page.waitForEvent("load"), page.goto(`${daemon.url}/#token=nonsense`)]);
   await see("Welcome to letterd");
   await daemon.api.delete(`/tokens/${id}`);
   await see("expired or was revoked");

@@ -43,7 +43,7 @@ export function webScenes() {
       startProxy(office.dovecot.submissionPort),
     ]);
     const account = await addAccount(daemon.api, office.account(user, { imapPort: imap.port, smtpPort: smtp.port }));
-    cleanUps.push(() => daemon.api.delete(account.path).then(() => Promise.all([imap.stop(), smtp.stop()])));
+    cleanUps.push(() => daemon.api.request("DELETE", account.path).then(() => Promise.all([imap.stop(), smtp.stop()])));
     const page = await openApp(daemon, "/", pageOptions);
     await page.getByRole("heading", { name: "Inbox" }).waitFor();
     const view = serverView(other);

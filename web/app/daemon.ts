@@ -9,3 +9,14 @@ export const replica = new Replica(client, { resume: "catch-up" });
 export function useReplica<Field extends keyof ReplicaState>(field: Field): ReplicaState[Field] {
   return useSyncExternalStore(replica.subscribe, () => replica.getSnapshot()[field]);
 }
+
+let isOffline = false;
+// Each attempt to reconnect passes through other states, and only one that succeeds ends being offline.
+replica.subscribe(() => {
+  const { state } = replica.getSnapshot().status;
+  if (state === "offline" || state === "live") isOffline = state === "offline";
+});
+
+export function useIsOffline(): boolean {
+  return useSyncExternalStore(replica.subscribe, () => isOffline);
+}

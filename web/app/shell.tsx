@@ -10,7 +10,7 @@ import { Sidebar } from "../sidebar/sidebar.tsx";
 import { undoLast } from "../triage/undo.ts";
 import { isDrawerOpen } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
-import { replica, useReplica } from "./daemon.ts";
+import { replica, useIsOffline, useReplica } from "./daemon.ts";
 import type { Role } from "./mailboxes.ts";
 import { pathOf } from "./place.ts";
 import { prefer } from "./preferences.ts";
@@ -79,9 +79,9 @@ function guardPage(): () => void {
 }
 
 function Banners(): ReactNode {
-  const { state } = useReplica("status");
+  const isOffline = useIsOffline();
   const lockedOut = useReplica("accounts").filter(({ status }) => status.state === "auth_failed");
-  if (state === "offline")
+  if (isOffline)
     return (
       <Notice tone="warning" icon={CloudOff}>
         letterd is not answering. Your changes and drafts will be saved when it is back.

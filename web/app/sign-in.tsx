@@ -16,7 +16,7 @@ export function SignIn(): ReactNode {
       lead="Open the sign-in link that letterd printed in its terminal, or paste it here."
     >
       <Form onSubmit={() => signIn.mutate(text)}>
-        {token && !error && <Notice tone="warning">This browser’s token has expired or was revoked.</Notice>}
+        {token && !signIn.error && <Notice tone="warning">This browser’s token has expired or was revoked.</Notice>}
         <TextField
           label="Sign-in link or token"
           hint={

@@ -4,7 +4,7 @@ import { type ClipboardEvent, type DragEvent, type ReactNode, useLayoutEffect, u
 import type Squire from "squire-rte";
 import { hasCode } from "../../src/model/errors.ts";
 import { MAX_OUTGOING_BYTES } from "../../src/model/limits.ts";
-import { useReplica } from "../app/daemon.ts";
+import { useIsOffline } from "../app/daemon.ts";
 import { prefer } from "../app/preferences.ts";
 import { useStore } from "../app/store.ts";
 import { runCommand, useCommands } from "../commands/bindings.ts";
@@ -50,7 +50,7 @@ export function Composer({ draftKey }: { draftKey: string }): ReactNode {
 
 function Editing({ session }: { session: Session }): ReactNode {
   const { draft, saved, phase, isUnsaved, error } = useStore(session);
-  const isOffline = useReplica("status").state === "offline";
+  const isOffline = useIsOffline();
   const [editor, setEditor] = useState<Squire | null>(null);
   const [edition, setEdition] = useState(0);
   const root = useRef<HTMLFieldSetElement>(null);
@@ -131,6 +131,7 @@ function Editing({ session }: { session: Session }): ReactNode {
           <textarea
             className="editor"
             aria-label="Message"
+            placeholder="Write your message"
             dir="auto"
             value={draft.body}
             onChange={({ target }) => change({ body: target.value })}

@@ -52,7 +52,16 @@ export function RichEditor({ html, files, onChange, onReady }: Props): ReactNode
   return (
     <>
       {/* biome-ignore lint/a11y/useSemanticElements: a textarea cannot hold formatting */}
-      <div ref={root} className="editor" role="textbox" aria-multiline aria-label="Message" tabIndex={0} dir="auto" />
+      <div
+        ref={root}
+        className="editor"
+        data-blank={/^(<div>(<br>)?<\/div>)?$/.test(html) || undefined}
+        role="textbox"
+        aria-multiline
+        aria-label="Message"
+        tabIndex={0}
+        dir="auto"
+      />
       {files.map(({ cid, blob }) => cid && <InlineImage key={cid} cid={cid} blob={blob} />)}
     </>
   );

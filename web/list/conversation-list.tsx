@@ -3,7 +3,7 @@ import { useVirtualizer } from "@tanstack/react-virtual";
 import { CloudOff, Inbox, SearchX } from "lucide-react";
 import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
 import { hasCode } from "../../src/model/errors.ts";
-import { useReplica } from "../app/daemon.ts";
+import { useIsOffline, useReplica } from "../app/daemon.ts";
 import { type Place, pathOf } from "../app/place.ts";
 import { Empty, Loading } from "../ui/layout.tsx";
 import { Notice } from "../ui/notice.tsx";
@@ -75,7 +75,7 @@ export function ConversationList({ place, rows, cursor }: { place: Place; rows: 
 const rowHeight = ROW_REM * Number.parseFloat(getComputedStyle(document.documentElement).fontSize);
 
 function NoRows({ isSearch, rows }: { isSearch: boolean; rows: Rows }): ReactNode {
-  const isOffline = useReplica("status").state === "offline";
+  const isOffline = useIsOffline();
   const isSyncing = useReplica("accounts").some(({ status }) => status.state === "syncing");
   if (rows.isLoading)
     return isOffline ? (

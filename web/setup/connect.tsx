@@ -3,6 +3,7 @@ import { type ReactNode, useState } from "react";
 import type { Schemas } from "../../src/client/index.ts";
 import { hasCode } from "../../src/model/errors.ts";
 import { client } from "../app/daemon.ts";
+import { linked } from "../thread/text-body.tsx";
 import { Button } from "../ui/button.tsx";
 import { Checkbox, Form, Select, TextArea, TextField } from "../ui/field.tsx";
 import { Landing } from "../ui/layout.tsx";
@@ -101,7 +102,7 @@ export function Connect({ email, found, onBack, onAdded }: Props): ReactNode {
   const notes = (
     <>
       {!found && <Notice>No settings were found for {domain}. Your provider’s help pages will have them.</Notice>}
-      {found?.note && <Notice>{found.note}</Notice>}
+      {found?.note && <Notice>{linked(found.note)}</Notice>}
       {(found?.source === "mx" || found?.source === "srv") && (
         <Notice tone="warning">
           These servers were found through DNS, which can be forged. Check that they are your provider’s.

@@ -10,6 +10,11 @@ const STATES = {
   disabled: "Paused",
 };
 
+/** Empty while all is well. */
+export function statusText({ state, error }: Schemas["AccountState"]["status"]): string {
+  return STATES[state] || (error ? "Some mail is missing" : "");
+}
+
 /** Nothing, while all is well. */
 export function AccountStatus({ account: { status } }: { account: Schemas["AccountState"] }): ReactNode {
   const { state, progress, error } = status;
@@ -21,7 +26,7 @@ export function AccountStatus({ account: { status } }: { account: Schemas["Accou
       </label>
     );
   }
-  const text = STATES[state] || (error && "Some mail could not be fetched");
+  const text = statusText(status);
   return (
     text && (
       <p className="account-status" data-tone={error ? "warning" : undefined} title={error?.message}>

@@ -90,7 +90,8 @@ function Preview({ onClose, ...props }: Props & { onClose: () => void }): ReactN
 
 function Content({ blob, url, name, isText }: { blob: Blob; url: string; name: string; isText: boolean }): ReactNode {
   if (IMAGE.test(blob.type)) return <img src={url} alt={name} />;
-  if (blob.type === "application/pdf" && navigator.pdfViewerEnabled) return <iframe src={url} title={name} />;
+  if (blob.type === "application/pdf" && navigator.pdfViewerEnabled)
+    return <iframe src={`${url}#navpanes=0&view=FitH`} title={name} />;
   // biome-ignore lint/a11y/useMediaCaption: an attachment comes without captions
   if (/^(audio|video)\//.test(blob.type)) return <video src={url} controls />;
   if (isText) return <Text blob={blob} url={url} />;

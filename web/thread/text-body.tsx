@@ -62,7 +62,7 @@ function blocksOf(lines: readonly string[], depth: number): ReactNode[] {
   );
 }
 
-function linked(text: string): ReactNode[] {
+export function linked(text: string): ReactNode[] {
   return text.split(LINK).map((part, index) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: parts have no identity but their place
     <Fragment key={index}>

@@ -77,7 +77,7 @@ export function Thread({ thread: { items, error }, draftKey, matchId, buttons }:
         <div className="thread">
           {first && (
             <h2 className="thread-subject" dir="auto">
-              {subjectOf(first)}
+              <span>{subjectOf(first)}</span>
               {tagsOf([...new Set(items.flatMap(({ keywords }) => keywords))]).map((tag) => (
                 <Badge key={tag}>{tag}</Badge>
               ))}

@@ -5,37 +5,15 @@ import { Dialog, DialogActions, showDialog } from "./dialog.tsx";
 import { Form, TextField } from "./field.tsx";
 import { ErrorNotice } from "./notice.tsx";
 
-type Question = {
-  readonly title: string;
-  readonly action: string;
-  /** The first value of each field, by its label. */
-  readonly fields: Readonly<Record<string, string>>;
-  /** Takes the values in the fields' order. If it fails, the dialog stays and says why. */
-  readonly submit: (...values: string[]) => unknown;
-};
+type Props = { title: string; action: string; submit: () => unknown; close: () => void; children: ReactNode };
 
-export function ask(question: Question): Promise<void> {
-  return showDialog((close) => <Ask {...question} close={close} />);
-}
-
-function Ask({ title, action, fields, submit, close }: Question & { close: () => void }): ReactNode {
-  const [values, setValues] = useState(fields);
-  const submission = useMutation({
-    mutationFn: async () => submit(...Object.values(values).map((value) => value.trim())),
-    onSuccess: () => close(),
-  });
+/** Closes once `submit` has succeeded. If that fails, the dialog stays and says why. */
+export function FormDialog({ title, action, submit, close, children }: Props): ReactNode {
+  const submission = useMutation({ mutationFn: async () => submit(), onSuccess: () => close(), gcTime: 0 });
   return (
     <Dialog title={title} onClose={close}>
       <Form onSubmit={submission.mutate}>
-        {Object.entries(values).map(([label, value]) => (
-          <TextField
-            key={label}
-            label={label}
-            required
-            value={value}
-            onChange={(text) => setValues({ ...values, [label]: text })}
-          />
-        ))}
+        {children}
         <ErrorNotice error={submission.error} />
         <DialogActions>
           <Button onClick={() => close()}>Cancel</Button>
@@ -45,5 +23,33 @@ function Ask({ title, action, fields, submit, close }: Question & { close: () =>
         </DialogActions>
       </Form>
     </Dialog>
+  );
+}
+
+type Question = Pick<Props, "title" | "action"> & {
+  /** The first value of each field, by its label. */
+  readonly fields: Readonly<Record<string, string>>;
+  /** Takes the values in the fields' order. */
+  readonly submit: (...values: string[]) => unknown;
+};
+
+export function ask(question: Question): Promise<void> {
+  return showDialog((close) => <Ask {...question} close={close} />);
+}
+
+function Ask({ fields, submit, ...rest }: Question & { close: () => void }): ReactNode {
+  const [values, setValues] = useState(fields);
+  return (
+    <FormDialog {...rest} submit={() => submit(...Object.values(values).map((value) => value.trim()))}>
+      {Object.entries(values).map(([label, value]) => (
+        <TextField
+          key={label}
+          label={label}
+          required
+          value={value}
+          onChange={(text) => setValues({ ...values, [label]: text })}
+        />
+      ))}
+    </FormDialog>
   );
 }

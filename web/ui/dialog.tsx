@@ -18,7 +18,7 @@ export function Dialog({ title, shape = "normal", onClose, children }: Props): R
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input, textarea, select, .button.primary")?.focus();
+    (dialog?.querySelector<HTMLElement>("input, textarea, select, .button.primary") ?? dialog)?.focus();
     // Closing, unlike removal, gives the focus back.
     return () => dialog?.close();
   }, []);

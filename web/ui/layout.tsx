@@ -49,7 +49,7 @@ export function Section({ title, lead, actions, children }: Titled): ReactNode {
           <h2>{title}</h2>
           {lead && <p className="muted">{lead}</p>}
         </div>
-        {actions}
+        {actions && <div className="cluster">{actions}</div>}
       </div>
       {children}
     </section>
@@ -70,7 +70,7 @@ export function Row({ title, detail, actions, children }: RowProps): ReactNode {
           <div className="row-title">{title}</div>
           {detail && <div className="muted">{detail}</div>}
         </div>
-        {actions}
+        {actions && <div className="cluster">{actions}</div>}
       </div>
       {children}
     </li>
