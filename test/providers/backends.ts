@@ -60,7 +60,7 @@ function cyrus(protocol) {
       stop: server.stop,
     };
   };
-  return { name: `Cyrus ${protocol}`, start };
+  return { name: `Cyrus ${protocol}`, start, isSlow: true };
 }
 
 async function simulatedGmail() {
