@@ -44,7 +44,7 @@ process.stderr.on("error", () => {});
 
 const program = addGlobalOptions(new Command("letterd"))
   .description("A self-hosted mail daemon, and its command line.")
-  .configureHelp({ showGlobalOptions: true })
+  .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => command.name() })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage));
 
 const [wanted = ""] = program.parseOptions(process.argv.slice(2)).operands;

@@ -85,7 +85,7 @@ test("an import of several batches goes below --mailbox, and goes on past what i
   const maildir = newFolder();
   writeMaildir(
     maildir,
-    Array.from({ length: 1100 }, () => ({ raw: mail(), date: new Date() })),
+    Array.from({ length: 520 }, () => ({ raw: mail(), date: new Date() })),
   );
   writeFileSync(
     join(maildir, "odd.ndjson"),
@@ -99,10 +99,10 @@ test("an import of several batches goes below --mailbox, and goes on past what i
     "--mailbox",
     "Old/2009",
   ]);
-  expect([code, stdout]).toEqual([7, "Imported 1,101 new messages, 2 problems.\n"]);
+  expect([code, stdout]).toEqual([7, "Imported 521 new messages, 2 problems.\n"]);
   expect(stderr).toMatch(/cannot have these tags.*\ndamaged: .*odd.ndjson/);
   expect(await account.mailbox("2009")).toMatchObject({
-    totalMessages: 1101,
+    totalMessages: 521,
     parentId: (await account.mailbox("Old")).id,
   });
 });

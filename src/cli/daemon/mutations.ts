@@ -56,11 +56,8 @@ export async function finish(
   accepted: Mutation,
   done: string,
 ): Promise<void> {
-  await printOutcome(connection, await settlement(connection, accountId, accepted), done);
-}
-
-export async function printOutcome({ json }: Connection, mutation: Mutation, done: string): Promise<void> {
+  const mutation = await settlement(connection, accountId, accepted);
   reportOutcome(mutation);
-  if (json) await print(toJson(mutation));
+  if (connection.json) await print(toJson(mutation));
   else if (mutation.status === "confirmed") await print(done);
 }

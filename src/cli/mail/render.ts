@@ -6,7 +6,7 @@ import type { Message } from "./columns.ts";
 
 type Opened = Message & Pick<Schemas["MessageDetailState"], "attachments"> & { readonly bcc?: Address[] };
 
-export function addressList(addresses: readonly Address[] = []): string {
+function addressList(addresses: readonly Address[] = []): string {
   return addresses.map(addressText).join(", ");
 }
 
