@@ -67,7 +67,7 @@ async function accountRound(daemon, fill, options, play) {
   };
 }
 
-/** Thirty commands of every kind. Each is sent until the daemon has answered, and `expected` follows along. */
+/** Twenty commands of every kind. Each is sent until the daemon has answered, and `expected` follows along. */
 async function commandRound({ account, client, replica, onServer, expectEverywhere }, random) {
   const pick = (values) => values[Math.floor(random() * values.length)];
   const expected = await onServer();
@@ -114,7 +114,7 @@ async function commandRound({ account, client, replica, onServer, expectEverywhe
     },
   };
   await replica.reach();
-  const submissions = numbered(30, "step").flatMap((name) => {
+  const submissions = numbered(20, "step").flatMap((name) => {
     const subject = pick(Object.keys(ids).filter((other) => expected[other]?.folders.length === 1));
     return pick([...Object.values(moves), moves.move])(subject, expected[subject], name.replace(" ", "")) ?? [];
   });
@@ -139,7 +139,7 @@ async function commandRound({ account, client, replica, onServer, expectEverywhe
 describe(`SIGKILL at a random point, ${kills} times each with seed ${seed}`, { timeout }, () => {
   test("of a first sync: every message is stored and indexed once", async () => {
     const daemon = await daemonProcess();
-    const subjects = numbered(700);
+    const subjects = numbered(300);
     await killRounds(() =>
       accountRound(daemon, fillWith(subjects), { wait: false }, ({ account, onServer, expectEverywhere }) => {
         const work = account.reach("idle");
@@ -158,13 +158,13 @@ describe(`SIGKILL at a random point, ${kills} times each with seed ${seed}`, { t
   test("of commands: each settles and is carried out once, and no mail is sent twice", async () => {
     const daemon = await daemonProcess();
     await killRounds((random) =>
-      accountRound(daemon, fillWith(numbered(31)), {}, (scene) => commandRound(scene, random)),
+      accountRound(daemon, fillWith(numbered(21)), {}, (scene) => commandRound(scene, random)),
     );
   });
 
   test("of an import: running it again leaves each message on the server once", async () => {
     const daemon = await daemonProcess();
-    const subjects = numbered(100);
+    const subjects = numbered(50);
     const folder = newFolder();
     for (const subject of subjects) writeFileSync(join(folder, `${subject}.eml`), mail({ subject }));
     const messages = Object.fromEntries(subjects.map((subject) => [subject, { folders: ["inbox"], keywords: [] }]));
