@@ -66,7 +66,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
 }
 
 /** The copy frees zlib's larger output buffer, all of which would otherwise travel between threads. */
-export function deflate(data: Uint8Array | string): Uint8Array {
+function deflate(data: Uint8Array | string): Uint8Array {
   return new Uint8Array(deflateRawSync(data, { level: 1 }));
 }
 

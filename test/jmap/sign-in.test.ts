@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import { expect, test } from "vitest";
+import { Http } from "../../dist/providers/jmap/http.js";
 import { startJmapFront } from "../lab/jmap-front.ts";
 import { mail } from "../lab/mail.ts";
 import { addAccount } from "../support/account.ts";
@@ -99,4 +100,13 @@ test("a download follows a redirect to storage, without the credentials", async 
     headers: { location: `http://127.0.0.1:${storage.address().port}/` },
   }));
   expect([await api.get(`${await pathOf("stored")}/raw`), presented]).toEqual([raw, [undefined]]);
+});
+
+test("Fastmail's own domains are trusted for Fastmail alone", () => {
+  const asks = (sessionUrl, url) => () => new Http({ sessionUrl, auth: { token: "t" } }).requireTrusted(new URL(url));
+  const fastmail = "https://api.fastmail.com/jmap/session";
+  expect(asks(fastmail, "https://phl.api.fastmail.com/jmap/api/")).not.toThrow();
+  expect(asks(fastmail, "https://www.fastmailusercontent.com/jmap/download/")).not.toThrow();
+  expect(asks(fastmail, "https://notfastmail.com/")).toThrow(/trustedDomains/);
+  expect(asks("https://jmap.lab.test/", "https://www.fastmailusercontent.com/")).toThrow(/trustedDomains/);
 });

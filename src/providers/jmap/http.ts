@@ -2,7 +2,7 @@
  * HTTP to one JMAP server.
  *
  * - Nothing goes out unencrypted, except to loopback for an account that is itself on loopback.
- * - Credentials go only where the account says: to the origin of `sessionUrl`, and to `trustedDomains`.
+ * - Credentials go only where the account says: to the origin of `sessionUrl`, its provider's own domains, and `trustedDomains`.
  * - No request is repeated here: whether that is safe is for the caller to know.
  */
 import { ApiError } from "../../model/errors.ts";
@@ -21,6 +21,11 @@ const MAX_REDIRECTS = 5;
 const REDIRECTS = new Set([301, 302, 303, 307, 308]);
 /** After the others, the request may have been carried out (RFC 9110 15.4). */
 const POST_REDIRECTS = new Set([307, 308]);
+
+/** Fastmail's session names regional hosts, and a domain of its own for downloads. */
+const OWN_DOMAINS: Readonly<Record<string, readonly string[]>> = {
+  "https://api.fastmail.com": ["fastmail.com", "fastmailusercontent.com"],
+};
 
 type Request = {
   readonly accept?: string;
@@ -42,7 +47,9 @@ export class Http {
 
   constructor({ sessionUrl, trustedDomains = [], auth }: JmapConfig) {
     this.#home = new URL(sessionUrl);
-    this.#trustedDomains = trustedDomains.map((domain) => domain.toLowerCase());
+    this.#trustedDomains = [...trustedDomains, ...(OWN_DOMAINS[this.#home.origin] ?? [])].map((domain) =>
+      domain.toLowerCase(),
+    );
     this.#authorization =
       "token" in auth
         ? `Bearer ${auth.token}`
