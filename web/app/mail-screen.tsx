@@ -26,11 +26,13 @@ export function MailScreen({ place }: { place: Place }): ReactNode {
   const rows = useRows(view);
   const cursor = useCursor(place, rows);
   const tags = useTags();
-  const thread = useStore(
+  const asked = useStore(
     useMemo(() => (conversationId ? replica.conversation(conversationId) : NO_THREAD), [conversationId]),
   );
   const rowOf = (id: string | undefined) => rows.items.find((row) => row.conversationId === id);
   const openRow = rowOf(conversationId);
+  // A row of one message is its whole conversation, which can then show before the daemon has answered.
+  const thread = asked?.loading && openRow?.messageCount === 1 ? { ...asked, items: [openRow.latest] } : asked;
 
   // The open conversation's text is asked for along with its messages, and the next one's before it is wanted.
   const ahead = openRow ? rows.items[rows.items.indexOf(openRow) + 1] : view.kind === "search" ? undefined : cursor.row;

@@ -7,6 +7,7 @@ export type Mailbox = Schemas["MailboxState"];
 export type Role = NonNullable<Mailbox["role"]>;
 
 const ROLE_ICONS = { inbox: Inbox, drafts: File, sent: Send, archive: Archive, junk: OctagonAlert, trash: Trash2 };
+const NAMES = new Intl.Collator(undefined, { numeric: true });
 const ROLES = Object.keys(ROLE_ICONS);
 
 export function mailboxIcon({ role }: Mailbox): LucideIcon {
@@ -26,9 +27,7 @@ export function mailboxTree(all: readonly Mailbox[], accountId: string): (Mailbo
   const rank = ({ role }: Mailbox): number => (role ? ROLES.indexOf(role) : ROLES.length);
   const sorted = all
     .filter((mailbox) => mailbox.accountId === accountId)
-    .sort(
-      (left, right) => rank(left) - rank(right) || left.name.localeCompare(right.name, undefined, { numeric: true }),
-    );
+    .sort((left, right) => rank(left) - rank(right) || NAMES.compare(left.name, right.name));
   const children = groupBy(sorted, ({ role, parentId }) => (role ? null : parentId));
   const below = (parentId: string | null, prefix: string, depth: number): ReturnType<typeof mailboxTree> =>
     (children.get(parentId) ?? []).flatMap((mailbox) => {

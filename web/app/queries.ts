@@ -2,7 +2,7 @@
 import { QueryClient } from "@tanstack/react-query";
 import { replica } from "./daemon.ts";
 
-const PAUSE_MS = 300;
+const PAUSE_MS = 250;
 
 /** Spread into a query's options to have it asked again after any event. */
 export const LIVE = { meta: { live: true } } as const;
@@ -18,20 +18,19 @@ export const queries = new QueryClient({
 let asked = replica.getSnapshot();
 let isAsking = false;
 
-/** One round at a time, so that a first sync's flood of events does not become a flood of reads. */
+/** After a pause, so that what the user is waiting for goes first, and a flood of events is no flood of reads. */
 async function askAgain(): Promise<void> {
-  const now = replica.getSnapshot();
-  const isBack = now.status !== asked.status;
-  if (isAsking || now.status.state !== "live" || (now.seq === asked.seq && !isBack)) return;
+  const { status, seq } = replica.getSnapshot();
+  const isBack = status !== asked.status;
+  if (isAsking || status.state !== "live" || (seq === asked.seq && !isBack)) return;
   isAsking = true;
-  asked = now;
+  await new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+  asked = { ...replica.getSnapshot(), status };
   await queries.invalidateQueries({
     predicate: ({ meta, state }) => meta?.live === true || (isBack && state.status === "error"),
   });
-  setTimeout(() => {
-    isAsking = false;
-    void askAgain();
-  }, PAUSE_MS);
+  isAsking = false;
+  void askAgain();
 }
 
 replica.subscribe(askAgain);

@@ -193,7 +193,7 @@ export class Session extends Store<State> {
   }
 }
 
-export async function removeDraft(path: SavedDraft): Promise<void> {
+async function removeDraft(path: SavedDraft): Promise<void> {
   const removal = replica.submit(path.accountId, (clientMutationId, signal) =>
     client.delete(DRAFT, { path, query: { clientMutationId }, signal }),
   );

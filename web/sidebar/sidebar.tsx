@@ -15,8 +15,7 @@ import {
   Tag,
 } from "lucide-react";
 import { type CSSProperties, memo, type ReactNode } from "react";
-import { Link } from "wouter";
-import { usePathname } from "wouter/use-browser-location";
+import { navigate, usePathname } from "wouter/use-browser-location";
 import type { Schemas } from "../../src/client/index.ts";
 import { client, useReplica } from "../app/daemon.ts";
 import { mailboxIcon, mailboxName, mailboxTree } from "../app/mailboxes.ts";
@@ -108,7 +107,7 @@ export function Sidebar(): ReactNode {
   );
 }
 
-function Account({
+const Account = memo(function Account({
   account,
   here,
   isAlone,
@@ -143,7 +142,7 @@ function Account({
       })}
     </Group>
   );
-}
+});
 
 function Group({ name, status, children }: { name: string; status?: ReactNode; children: ReactNode }): ReactNode {
   return (
@@ -195,15 +194,21 @@ const Item = memo(function Item({
         {content}
       </div>
     );
+  // The router's own link renders again at every step in the app, and there may be hundreds of these.
   return (
-    <Link
+    <a
       href={href}
       className="sidebar-item"
       style={style}
       aria-current={isCurrent ? "page" : undefined}
-      onClick={() => isDrawerOpen.set(false)}
+      onClick={(event) => {
+        if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+        event.preventDefault();
+        isDrawerOpen.set(false);
+        navigate(href);
+      }}
     >
       {content}
-    </Link>
+    </a>
   );
 });

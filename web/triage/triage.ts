@@ -156,7 +156,7 @@ export function setRead(subject: Subject, isRead: boolean): Promise<void> {
   return perform(subject, planning, { done: isRead ? "marked as read" : "marked as unread" });
 }
 
-export function setTag(subject: Subject, tag: string, isSet: boolean): Promise<void> {
+function setTag(subject: Subject, tag: string, isSet: boolean): Promise<void> {
   const done = isSet ? `tagged “${tag}”` : `no longer tagged “${tag}”`;
   return perform(subject, planToggle(subject, normalizeKeyword(tag), isSet), { done });
 }
