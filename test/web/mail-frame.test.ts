@@ -94,7 +94,7 @@ test("mail keeps its design and inline images, and remote ones wait for consent 
   const html = (
     name,
   ) => `<style>.hero{color:rgb(1,2,3)}</style><h1 class="hero">${name}</h1><img alt="inline" src="cid:logo%40x">
-    <img alt="remote" src="${origin}/${name}"><p>Ann wrote:</p><blockquote type="cite">Earlier words</blockquote>`;
+    <img alt="remote" width="200" height="60" src="${origin}/${name}"><p>Ann wrote:</p><blockquote type="cite">Earlier words</blockquote>`;
   const attachments = [{ filename: "logo.gif", contentType: "image/gif", content: GIF, cid: "logo@x" }];
   const { page, open, button, press, expectOpen } = await scene([
     ...["one", "two", "three"].map((subject) => ({ subject, html: html(subject), attachments })),
@@ -108,6 +108,7 @@ test("mail keeps its design and inline images, and remote ones wait for consent 
   await frame.getByText("Quoted text").click();
   await frame.getByText("Earlier words").waitFor();
   expect(heard).toEqual([]);
+  expect(await frame.getByAltText("remote").boundingBox()).toMatchObject({ width: 200, height: 60 });
   await button("Show images").click();
   await expect.poll(() => heard).toEqual(["/one"]);
   await expect.poll(() => widthOf(frame.getByAltText("inline"))).toBe(2);

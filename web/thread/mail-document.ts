@@ -14,6 +14,7 @@ const BASE_STYLE = `
   :where(td img) { max-width: none; }
   :where(pre) { white-space: pre-wrap; }
   :where(blockquote[type=cite]) { margin: .6em 0; padding-left: 12px; border-left: 2px solid #8886; }
+  :where(img[data-remote-src]:not([src])) { display: inline-block; overflow: hidden; background: #8882; }
   img[src^="cid:" i] { visibility: hidden; }
   .letterd-fold > summary { width: fit-content; margin: 8px 0; padding: 2px 9px; border-radius: 6px; list-style: none;
     background: #8882; font: 12px/18px system-ui, sans-serif; cursor: pointer; }`;
