@@ -59,7 +59,9 @@ export function imapError(
     const message = `${server.host}:${server.port} did not start TLS (${said}). Use "security": "tls" with its TLS port, usually 993.`;
     return new ApiError("provider_error", message, { reason: "tls" });
   }
-  if (error.reason) return unavailable("disconnected", `${server.host} ended the connection: ${said}`);
+  // imapflow puts the text of a BYE in `reason`, a field that Node's TLS errors have too.
+  if (error.reason && !error.code?.startsWith("ERR_"))
+    return unavailable("disconnected", `${server.host} ended the connection: ${said}`);
   return connectionError(error, server);
 }
 
