@@ -113,6 +113,22 @@ test("a refused save leaves the earlier text on the server, and can be retried",
   await expectEverywhere({ Longer: IN_DRAFTS });
 });
 
+test("mail that is not sent stays as it was written, although saving that text was refused", async () => {
+  const { api, path, imap, account, save, reviewed, mutationPath, expectEverywhere } = await scene();
+  const { entityId: id } = await save(letter("Outline"));
+  imap.refuse(true);
+  await account.reach("offline");
+  const saving = await api.put(`${path}/drafts/${id}`, letter("Finished", { text: "word ".repeat(2000) }));
+  const scheduled = await api.post(`${path}/send`, { ...(await reviewed(id)), sendAt: inSeconds(3600) });
+  imap.answer(/ APPEND /, "NO [OVERQUOTA] Full");
+  imap.refuse(false);
+  await account.sync();
+  expect((await account.settled(saving)).status).toBe("failed");
+  await api.post(`${mutationPath(scheduled)}/cancel`);
+  expect((await account.message("Finished"))?.id).toBe(id);
+  await expectEverywhere({ Finished: IN_DRAFTS });
+});
+
 test("an earlier version that was filed elsewhere becomes a message of its own", async () => {
   const { other, account, save, edit, expectEverywhere } = await scene();
   const { entityId: id } = await save(letter("Kept"));

@@ -71,14 +71,16 @@ export function endUnsent(
 function keepAsDraft(tx: Transaction, { accountId }: MutationRow, { draftId, key }: SendRow): void {
   const isBeingSaved = ({ messageId }: Version): boolean =>
     targetsOfMessage(tx.db, messageId).some(({ state, effect }) => state !== "failed" && effect.kind === "append");
-  const source = versionsOf(tx.db, draftId).find(
-    (version) =>
-      version.key !== key && (version.kept || isBeingSaved(version) || isStoredIn(tx, version, version.draftsId)),
-  );
+  const versions = versionsOf(tx.db, draftId);
+  // Only the one just before it: if saving that was refused, those that are still stored have an earlier text.
+  const before = versions[versions.findIndex((version) => version.key === key) + 1];
+  const isThere = before && (before.kept || isBeingSaved(before) || isStoredIn(tx, before, before.draftsId));
+  const source = isThere ? before : undefined;
   const version = source ?? getVersion(tx.db, key);
   if (!version || (source && !isBeingSaved(source))) return;
-  // Its user has moved it out of Drafts.
-  if (!source && isVisible(getMessage(tx.db, draftId) ?? null) && version.messageId !== draftId) return;
+  const shown = getMessage(tx.db, draftId) ?? null;
+  const isMovedOut = isVisible(shown) && !shown?.mailboxIds.includes(version.draftsId);
+  if (!source && isMovedOut && version.messageId !== draftId) return;
   const placement = inMailbox(version.draftsId, "$draft", "$seen");
   setKept(tx.db, version.key, placement);
   if (isBeingSaved(version) || isLeftOut(tx, accountId, version.draftsId)) refreshMessage(tx, "command", draftId);
