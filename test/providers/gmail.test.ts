@@ -139,6 +139,18 @@ describe("changing Gmail", () => {
     await expectEverywhere({ two: ["Büro"] });
   });
 
+  test("a destroy from one of two labels spares mail that has been archived meanwhile", async () => {
+    const { account, network, web, post, idOf, expectEverywhere } = await scene({ one: ["inbox", "Work"] });
+    network.refuse(true);
+    const destroy = await post("one", "destroy", { fromMailboxId: await idOf("Work") });
+    await web.expunge("inbox", "one");
+    network.refuse(false);
+    await account.sync();
+    const { error } = await account.settled(destroy);
+    await expectEverywhere({ one: ["Work"] });
+    expect(error.code).toBe("conflict");
+  });
+
   test("what Gmail cannot do is refused with the reason", async () => {
     const prepare = ({ gmail }) => Object.assign(gmail.special("\\Trash"), { hidden: true });
     const { api, account, post, pathOf, idOf, shown } = await scene({ sent: ["sent"], spam: ["junk"] }, { prepare });

@@ -16,6 +16,7 @@ import type { AccountRow } from "../../store/accounts.ts";
 import type { Database } from "../../store/database.ts";
 import { getMessage } from "../../store/messages.ts";
 import { idsBeingSent } from "../../store/sends.ts";
+import { isVisible } from "../mail/assertions.ts";
 import { isBin } from "../mail/mailbox-state.ts";
 import { isBinned } from "../mail/messages.ts";
 import { requireActionOf } from "../outbox/authorize.ts";
@@ -49,13 +50,22 @@ export function acceptMessageCommand(
       if (!record) continue;
       const isUndo = command.kind === "move" && gmail?.isArchived(record, fromMailboxId ?? "");
       if (!isUndo) checkTarget(account, command, record);
-      const effect = gmail?.effectOn(record, effectOf(command, record)) ?? effectOf(command, record);
+      const intended = intendedEffect(command, record);
+      const effect = gmail?.effectOn(record, intended) ?? intended;
       authorizeEffect(tx, grant, record, effect);
       addTarget(tx, position, record, effect);
     }
     return selection.messageId ?? null;
   };
   return acceptCommand(tx, sender, { command, request: selection, take });
+}
+
+/** A destroy that leaves the message in another mailbox must not end it, should another client take it out of that. */
+function intendedEffect(command: MessageCommand, record: MessageRecord): Effect {
+  const effect = effectOf(command, record);
+  return effect.kind === "destroy" && isVisible(apply(record, effect))
+    ? { kind: "mailboxes", add: [], remove: effect.from }
+    : effect;
 }
 
 /** Taking mail out of every mailbox but Trash or Junk is as much a deletion as moving it there. */
