@@ -1,12 +1,6 @@
 import type { Address } from "../model/address.ts";
-import {
-  comparableAddress as comparable,
-  type Header,
-  type Identity,
-  type ReplyContext,
-  type ReplyMode,
-} from "../model/compose.ts";
-import { isMailAddress } from "../model/mail-address.ts";
+import type { Header, Identity, ReplyContext, ReplyMode } from "../model/compose.ts";
+import { comparableAddress as comparable, isMailAddress } from "../model/mail-address.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import { attachmentStates } from "../model/projections.ts";
 import { quotedHtml, quotedText } from "./quote.ts";

@@ -1,25 +1,8 @@
 import Type, { type Static } from "typebox";
 import { Address } from "./address.ts";
-import { ApiError } from "./errors.ts";
-import { isMailAddress } from "./mail-address.ts";
 import { described, Id, Instant, named, nullable, strict } from "./schema.ts";
 
 const MAX_RECIPIENTS = 1000;
-
-/** The same for two spellings of one address. */
-export function comparableAddress(email: string): string {
-  return email.toLowerCase().replace(/@([\p{L}\p{M}\p{N}.-]+)$/u, (whole: string, domain: string) => {
-    const host = URL.parse(`http://${domain}`)?.hostname;
-    return host === undefined ? whole : `@${host}`;
-  });
-}
-
-/** Returns it without the spaces that come with pasting. */
-export function checkedAddress(email: string, field: string): string {
-  if (isMailAddress(email.trim())) return email.trim();
-  const message = `The field "${field}" must be one address, such as name@example.org, without a name or brackets.`;
-  throw new ApiError("invalid_request", message, { field });
-}
 
 const Email = Type.String({ maxLength: 320 });
 const DisplayName = nullable(Type.String({ maxLength: 255 }));

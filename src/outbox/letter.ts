@@ -2,18 +2,10 @@
 
 import type { Letter, LetterPart } from "../mime/compose.ts";
 import { threadingHeaders } from "../mime/reply-headers.ts";
-
-import {
-  type Composition,
-  checkedAddress,
-  comparableAddress,
-  type Header,
-  type Identity,
-  type Recipient,
-} from "../model/compose.ts";
-
+import type { Composition, Header, Identity, Recipient } from "../model/compose.ts";
 import { ApiError } from "../model/errors.ts";
 import { MAX_OUTGOING_BYTES } from "../model/limits.ts";
+import { checkedAddress, comparableAddress } from "../model/mail-address.ts";
 import type { StoredContent } from "../model/records.ts";
 import type { Sender, State } from "../state/index.ts";
 import type { Heading } from "../sync/compose-worker.ts";

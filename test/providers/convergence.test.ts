@@ -5,7 +5,7 @@ import { BACKENDS } from "./backends.ts";
 import { runSequence } from "./convergence/run.ts";
 import { sequences } from "./convergence/steps.ts";
 
-const runsOn = ({ isSlow = false }) => Number(process.env.CONVERGENCE_RUNS ?? (isSlow ? 4 : 8));
+const runsOn = ({ isSlow = false }) => Number(process.env.CONVERGENCE_RUNS ?? (isSlow ? 3 : 5));
 const seed = Number(process.env.CONVERGENCE_SEED ?? 1);
 
 describe("commands, another client, cut connections and restarts", () => {

@@ -1,7 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { checkedAddress, type Identity, type IdentityChange } from "../../model/compose.ts";
+import type { Identity, IdentityChange } from "../../model/compose.ts";
 import { ApiError, notFound } from "../../model/errors.ts";
 import { allows, type Grant, OWNER, requireAction } from "../../model/grant.ts";
+import { checkedAddress } from "../../model/mail-address.ts";
 import type { List } from "../../model/page.ts";
 import type { RemoteIdentity } from "../../model/remote-identity.ts";
 import { changeAccountDetails } from "../../store/accounts.ts";
