@@ -43,6 +43,8 @@ export type IndexedMessage = {
   readonly facts: MessageFacts;
   /** Hashes of its own Message-ID and of those that it refers to. */
   readonly threadLinks: readonly number[];
+  /** The hash of the Message-ID that it was submitted with, if the server has replaced that. */
+  readonly submittedLink?: number;
   readonly sortFrom: string;
   readonly sortSubject: string;
   readonly content: StoredContent;

@@ -5,6 +5,7 @@ import { headerBlock } from "../mime/header-block.ts";
 import { parseMessage } from "../mime/parse.ts";
 import { previewOf } from "../mime/preview.ts";
 import { originalHeaderBlock } from "../mime/skeleton.ts";
+import { submittedMessageId } from "../mime/submitted-id.ts";
 import type { Address } from "../model/address.ts";
 import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
@@ -33,6 +34,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
   const fingerprint = fingerprintOf(raw, message);
   const ids =
     message.internetMessageId === null ? message.references : [message.internetMessageId, ...message.references];
+  const submittedId = submittedMessageId(raw.bytes);
   return {
     fingerprint,
     ...(raw.maybeSkeleton && { skeletonFingerprint: skeletonFingerprintOf(raw, message) }),
@@ -49,6 +51,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
       attachmentToken: attachmentTokenOf(message, fingerprint),
     },
     threadLinks: [...new Set(ids.map(linkOf))],
+    ...(submittedId !== null && { submittedLink: linkOf(submittedId) }),
     sortFrom: sortText(from?.name || from?.email || ""),
     sortSubject: sortText(subject.replace(REPLY_PREFIXES, "")),
     content: { deflated: deflate(raw.bytes), whole: !raw.skeleton },

@@ -144,6 +144,15 @@ test.each(["at once", "late"])("there is one Sent copy where the server files it
   expect(imap.sent().some((line) => / APPEND /.test(line))).toBe(when === "late");
 });
 
+test("there is one Sent copy where the server gives its own another Message-ID, as Outlook.com does", async () => {
+  const { relay, send, other, account, expectEverywhere } = await scene();
+  const renamed = "Message-ID: <AM6PR03@outlook.example>\r\nX-Microsoft-Original-Message-ID:\r\n ";
+  relay.onMessage = ({ raw }) => other.append("Sent", String(raw).replace(/^Message-ID: /m, renamed), ["\\Seen"]);
+  const { entityId } = await send(letter("Renamed"));
+  await expectEverywhere({ Renamed: IN_SENT });
+  expect((await account.message("Renamed")).id).toBe(entityId);
+});
+
 test("a Sent copy that the server refuses does not fail the send, and is stored at the next sync", async () => {
   const { imap, send, account, onServer, relay, expectEverywhere } = await scene();
   imap.answer(/ APPEND /, "NO [OVERQUOTA] Mailbox is full");

@@ -4,7 +4,7 @@ import type { FetchedCopy } from "../../model/remote.ts";
 import { type CopyRow, putCopy } from "../../store/copies.ts";
 import { getMessage, messagesByKeys } from "../../store/messages.ts";
 import { putTarget, targetsOfMessage } from "../../store/mutation-targets.ts";
-import { versionSentAs, versionsOf } from "../../store/versions.ts";
+import { type Version, versionSentAs, versionsOf } from "../../store/versions.ts";
 import type { Transaction } from "../transaction.ts";
 import { queueChore } from "./chores.ts";
 import { addVersion } from "./versions.ts";
@@ -22,8 +22,11 @@ export function adoptServerCopy(
   message: IndexedMessage,
 ): boolean {
   const sentId = copy.mailboxIds.find((id) => tx.mailbox(id)?.base?.role === "sent");
-  const ours = sentId === undefined ? undefined : versionSentAs(tx.db, message.threadLinks[0] ?? -1);
-  if (sentId === undefined || !ours || versionsOf(tx.db, ours.draftId)[0]?.key !== ours.key) return false;
+  if (sentId === undefined) return false;
+  const sentAs = (link: number | undefined): Version | undefined =>
+    link === undefined ? undefined : versionSentAs(tx.db, link);
+  const ours = sentAs(message.threadLinks[0]) ?? sentAs(message.submittedLink);
+  if (!ours || versionsOf(tx.db, ours.draftId)[0]?.key !== ours.key) return false;
   const [sent] = messagesByKeys(tx.db, [ours.key]);
   const shown = getMessage(tx.db, ours.draftId);
   if (!shown || sent?.accountId !== accountId || sent.facts.subject !== message.facts.subject) return false;
