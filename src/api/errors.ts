@@ -36,7 +36,9 @@ function errorBodyOf(error: unknown): ApiErrorBody {
 
 export function sendError(reply: FastifyReply, error: unknown): FastifyReply {
   const body = errorBodyOf(error);
-  if (body.code === "internal") reply.log.error({ err: error }, "request failed");
+  // A stop hangs up on every caller and then closes the store and the parsers under their requests.
+  const level = reply.server.server.listening ? "error" : "debug";
+  if (body.code === "internal") reply.log[level]({ err: error }, "request failed");
   if (body.code === "unauthorized") reply.header("www-authenticate", "Bearer");
   reply.request.errorCode = body.code;
   return reply.status(STATUS_OF_CODE[body.code]).type("application/json").send(body);

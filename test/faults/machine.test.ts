@@ -112,3 +112,14 @@ test("SIGTERM stops it cleanly amid open streams and a server that has gone sile
   await expectEverywhere({ one: plain("inbox", "work") });
   await expectConverged(replica, account);
 });
+
+test("requests that a stop cuts short are not logged as faults", async () => {
+  const { daemon, account } = await scene();
+  const save = () => daemon.api.post(`${account.path}/drafts`, { html: "<p>Some words</p>".repeat(5000) });
+  const saves = Array.from({ length: 30 }, save);
+  const ended = Promise.allSettled(saves);
+  await Promise.any(saves);
+  await daemon.process.stop();
+  expect((await ended).map(({ status }) => status)).toContain("rejected");
+  expect(daemon.process.output()).not.toContain('"level":50');
+});
