@@ -15,6 +15,7 @@ export class Audit {
   #records: AuditRecord[] = [];
   #timer: NodeJS.Timeout | undefined;
   #written: Promise<void> = Promise.resolve();
+  #isClosed = false;
 
   constructor(state: State, log: Log) {
     this.#state = state;
@@ -22,9 +23,16 @@ export class Audit {
   }
 
   record({ holder, tokenId }: Grant, request: AuditedRequest): void {
+    if (this.#isClosed) return;
     const entry = { at: new Date().toISOString(), tokenId, narrowed: /~[^/]*\/$/.test(holder), ...request };
     if (this.#records.push({ holder, entry }) >= FLUSH_RECORDS) void this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
+  }
+
+  /** A request that the stop cut short may end later, when there is no store to write to. */
+  close(): Promise<void> {
+    this.#isClosed = true;
+    return this.flush();
   }
 
   flush(): Promise<void> {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
-import { open, rm } from "node:fs/promises";
+import { open, rm, stat } from "node:fs/promises";
 import { join } from "node:path";
-import type { Readable } from "node:stream";
+import { addAbortSignal, type Readable } from "node:stream";
 import { ApiError } from "../model/errors.ts";
 import { forbidden, type Grant, OWNER } from "../model/grant.ts";
 import type { State } from "../state/index.ts";
@@ -10,26 +10,37 @@ import type { State } from "../state/index.ts";
 export class Backups {
   readonly #state: State;
   readonly #spoolDirectory: string;
-  #isBusy = false;
+  #underWay: AbortController | null = null;
 
   constructor(state: State, spoolDirectory: string) {
     this.#state = state;
     this.#spoolDirectory = spoolDirectory;
   }
 
+  /** A download does not outlive the admin token that asked for it. */
+  endWithin(holder: string): void {
+    if (holder === OWNER.holder) this.#underWay?.abort();
+  }
+
   async open(grant: Grant): Promise<{ size: number; body: Readable }> {
     if (grant.holder !== OWNER.holder) throw forbidden("Only the admin token itself can take a backup.");
     // Each takes as much disk as the database.
-    if (this.#isBusy) throw new ApiError("conflict", "Another backup is under way. Wait for it to end.");
-    this.#isBusy = true;
+    if (this.#underWay) throw new ApiError("conflict", "Another backup is under way. Wait for it to end.");
+    this.#underWay = new AbortController();
+    const { signal } = this.#underWay;
     const release = (): void => {
-      this.#isBusy = false;
+      this.#underWay = null;
     };
     const path = join(this.#spoolDirectory, randomUUID());
     try {
       await this.#state.backUp(path);
+      const { size } = await stat(path);
       const file = await open(path);
-      return { size: (await file.stat()).size, body: file.createReadStream().once("close", release) };
+      if (signal.aborted) {
+        await file.close();
+        throw forbidden("The token has been revoked.");
+      }
+      return { size, body: addAbortSignal(signal, file.createReadStream().once("close", release)) };
     } catch (error) {
       release();
       throw error;

@@ -59,10 +59,12 @@ export async function startServices({
     accounts.download(accountId, messageId),
   );
   const feed = new Feed(state, await state.read.headSeq(), spoolDirectory);
+  const backups = new Backups(state, spoolDirectory);
   const retention = new Retention(state, log);
   const tokens = new Tokens(state, masterKey, adminTokenFile);
   const audit = new Audit(state, log);
   tokens.revocations.on("revoked", (holder) => feed.endWithin(holder));
+  tokens.revocations.on("revoked", (holder) => backups.endWithin(holder));
   tokens.revocations.on("revoked", (holder) => void signIns.endWithin(holder));
   // Its unsent mail is now to be stored as drafts.
   tokens.revocations.on("revoked", () => accounts.wake());
@@ -77,7 +79,7 @@ export async function startServices({
     await signIns.endWithin(OWNER.holder);
     await accounts.close();
     await keyring.close();
-    await audit.flush();
+    await audit.close();
     await parsers.close();
     await state.close();
   };
@@ -89,7 +91,7 @@ export async function startServices({
     signIns,
     content,
     feed,
-    backups: new Backups(state, spoolDirectory),
+    backups,
     retention,
     webhooks,
     tokens,

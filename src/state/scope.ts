@@ -1,7 +1,7 @@
 /** Every read and command finds what it names through these, so a token's caveats hold whichever route leads here. */
 
 import { hasCode, notFound } from "../model/errors.ts";
-import { forbidden, type Grant, isMailScoped, isWithin } from "../model/grant.ts";
+import { forbidden, type Grant, isMailScoped, isWithin, OWNER } from "../model/grant.ts";
 import type { MailboxState } from "../model/mailbox.ts";
 import type { MessageRecord } from "../model/records.ts";
 import { type AccountRow, getAccount } from "../store/accounts.ts";
@@ -10,9 +10,19 @@ import { getMailbox } from "../store/mailboxes.ts";
 import { getMessage } from "../store/messages.ts";
 import { hasMatch } from "../store/search/evaluate.ts";
 import { allOf, type Filter } from "../store/search/filter.ts";
+import { getToken } from "../store/tokens.ts";
 import { type Version, versionOfMessage } from "../store/versions.ts";
 import { isVisible } from "./mail/assertions.ts";
 import { resolveQuery } from "./reads/resolve-query.ts";
+
+export function isRevoked(db: Database, { tokenId }: Grant): boolean {
+  return tokenId !== OWNER.tokenId && !getToken(db, tokenId);
+}
+
+/** A request can take long to reach its transaction, and a revocation meanwhile finds nothing to cancel. */
+export function requireUnrevoked(db: Database, grant: Grant): void {
+  if (isRevoked(db, grant)) throw forbidden("The token has been revoked.");
+}
 
 function requireAccountInScope(grant: Grant, accountId: string): void {
   if (grant.homeAccountId !== null && grant.homeAccountId !== accountId) throw forbidden();

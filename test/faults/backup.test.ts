@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { copyFileSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -8,7 +9,7 @@ import { mail } from "../lab/mail.ts";
 import { otherClient } from "../lab/other-client.ts";
 import { startProxy } from "../lab/proxy.ts";
 import { daemonView, serverView } from "../providers/server-view.ts";
-import { accountHandle, addAccount } from "../support/account.ts";
+import { accountHandle, addAccount, localAccount } from "../support/account.ts";
 import { apiClient } from "../support/api.ts";
 import { startTestDaemon } from "../support/daemon.ts";
 import { localScenes, numbered } from "../support/local-scene.ts";
@@ -147,4 +148,17 @@ test("what could lose a database is refused, and changes nothing", async () => {
     expect(await refusal(dataDir, "restore", backup, "--replace")).toContain("not a whole letterd backup");
   }
   expect(readFileSync(database).equals(whole)).toBe(true);
+});
+
+test("replacing the admin token ends a backup that is being downloaded", async () => {
+  const daemon = await startTestDaemon();
+  onTestFinished(() => daemon.stop());
+  const account = await addAccount(daemon.api, localAccount());
+  // More than the sockets between the two can hold.
+  await account.append("inbox", mail({ attachments: [{ filename: "large.bin", content: randomBytes(16_000_000) }] }));
+  const unread = await fetch(`${daemon.url}/v1/backup`, { headers: { authorization: `Bearer ${daemon.api.token}` } });
+
+  await cliOf(daemon.dataDir).ok(["token", "replace-admin", "--yes"]);
+  await expect(unread.arrayBuffer().then(() => "whole")).rejects.toThrow();
+  expect(statSync(await backUp(daemon)).size).toBeGreaterThan(16_000_000);
 });

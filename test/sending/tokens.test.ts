@@ -1,3 +1,4 @@
+import { randomBytes } from "node:crypto";
 import { expect, test } from "vitest";
 import { addCaveats } from "../../dist/model/macaroon.js";
 import { mail } from "../lab/mail.ts";
@@ -143,4 +144,48 @@ test("a revocation in the middle of a send drops the recipients that were put of
     failures: [{ target: LEE.email, error: { code: "forbidden" } }],
   });
   await expectEverywhere({ Half: IN_SENT });
+});
+
+test("a token cannot draw other mail into its thread by writing References", async () => {
+  const { daemon, path, account, refusal } = await scene(async (other) => {
+    await other.append("INBOX", mail({ subject: "Open", messageId: "<open@example.org>" }));
+    await other.append("INBOX", mail({ subject: "Hidden", messageId: "<hidden@example.org>" }));
+  });
+  const { id, conversation } = await account.message("Open");
+  const agent = await daemon.mint({
+    actions: ["read", "draft", "send"],
+    query: `thread:${conversation.conversationId}`,
+  });
+
+  for (const route of ["/drafts", "/send"]) {
+    for (const ids of ["<open@example.org> <hidden@example.org>", "<hidden@example.org>", "<unknown@example.org>"])
+      expect(await refusal("POST", route, letter("Bridge", { headers: { References: ids } }), agent)).toBe(FORBIDDEN);
+  }
+  for (const mode of ["forward", "reply"]) {
+    const { subject, ...context } = await agent.get(`${path}/messages/${id}/reply-context`, { mode });
+    const { entityId } = await agent.post(`${path}/drafts`, context);
+    await agent.put(`${path}/drafts/${entityId}`, { subject });
+  }
+  const { items } = await agent.get("/search");
+  expect(items.map(({ subject }) => subject).sort()).toEqual(["Fwd: Open", "Open", "Re: Open"]);
+});
+
+test("a token that is revoked while its draft is being composed saves nothing", async () => {
+  const attachments = [{ filename: "large.bin", content: randomBytes(400_000) }];
+  const { daemon, api, path, account, imap, refusal } = await scene(async (other) => {
+    for (const subject of ["First", "Second"]) await other.append("INBOX", mail({ subject, attachments }));
+  });
+  const [first, second] = [await account.message("First"), await account.message("Second")];
+  const agent = await daemon.mint({ actions: ["read", "draft"] });
+  // Opens the connection for downloads, so that signing in is not slow too.
+  await api.get(`${path}/messages/${first.id}/raw`);
+  imap.clearSent();
+  imap.delay(2500);
+
+  const body = letter("Late", { attachments: [{ messageId: second.id, attachmentId: "1" }] });
+  const answer = refusal("POST", "/drafts", body, agent);
+  await expect.poll(() => imap.sent().join()).toContain("FETCH");
+  await api.delete(`/tokens/${agent.id}`);
+  imap.delay(0);
+  expect([await answer, await account.message("Late")]).toEqual([FORBIDDEN, undefined]);
 });

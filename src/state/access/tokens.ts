@@ -13,7 +13,7 @@ import { getMessage } from "../../store/messages.ts";
 import { getMeta, setMeta } from "../../store/meta.ts";
 import { mutationsOfEntity } from "../../store/mutations.ts";
 import { deleteTokensWithin, getToken, insertToken, type TokenRow, tokensWithin } from "../../store/tokens.ts";
-import { messageOpener, openAccount, openMailbox } from "../scope.ts";
+import { messageOpener, openAccount, openMailbox, requireUnrevoked } from "../scope.ts";
 import { cancelSendsWithin } from "../sending/conclude.ts";
 import type { Transaction } from "../transaction.ts";
 
@@ -76,8 +76,7 @@ export function createToken(
   caveats: readonly string[],
 ): string {
   requireAction(grant, "manage");
-  if (grant.tokenId !== OWNER.tokenId && !getToken(tx.db, grant.tokenId))
-    throw forbidden("The token has been revoked.");
+  requireUnrevoked(tx.db, grant);
   checkRequest(tx, grant, requested);
   if (tokensWithin(tx.db, OWNER.holder).length > MAX_TOKENS)
     throw new ApiError("conflict", `There can be at most ${MAX_TOKENS} tokens. Revoke some first.`);

@@ -1,11 +1,11 @@
 /** A rule or webhook acts under the token that last shaped it, and stops when that token does. */
 import type { Suspension } from "../../model/automation.ts";
-import { type Action, forbidden, type Grant, isMailScoped, OWNER, requireAction } from "../../model/grant.ts";
+import { type Action, forbidden, type Grant, isMailScoped, requireAction } from "../../model/grant.ts";
 import type { Database } from "../../store/database.ts";
-import { getToken } from "../../store/tokens.ts";
+import { isRevoked } from "../scope.ts";
 
 export function suspensionOf(db: Database, author: Grant): Suspension {
-  if (author.tokenId !== OWNER.tokenId && !getToken(db, author.tokenId)) return "token_revoked";
+  if (isRevoked(db, author)) return "token_revoked";
   return author.expiresAt !== null && author.expiresAt <= Date.now() ? "token_expired" : null;
 }
 

@@ -11,7 +11,7 @@ import { type Command, type MutationRow, mutationsByClientId, putMutation } from
 import { placeMessage, refreshMessage } from "../mail/messages.ts";
 import { mutationState } from "../outbox/settle.ts";
 import { publish } from "../publish.ts";
-import { openAccount } from "../scope.ts";
+import { openAccount, requireUnrevoked } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
 
 export type Sender = {
@@ -31,6 +31,7 @@ export type Intent = {
 /** Stores the intent with its local effect, once for each `clientMutationId`. */
 export function acceptCommand(tx: Transaction, sender: Sender, { command, request, take }: Intent): MutationState {
   const { grant, accountId, clientMutationId } = sender;
+  requireUnrevoked(tx.db, grant);
   const account = openAccount(tx.db, grant, accountId);
   const requestHash = hashOf([command, request]);
   const first = firstOfId(tx.db, sender, requestHash);

@@ -2,21 +2,20 @@ import { domainToASCII, domainToUnicode } from "node:url";
 import { coversRecipient } from "../../model/caveats.ts";
 import type { Envelope } from "../../model/compose.ts";
 import { ApiError } from "../../model/errors.ts";
-import { forbidden, type Grant, OWNER, requireAction } from "../../model/grant.ts";
+import { forbidden, type Grant, requireAction } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
 import type { MessageRecord, StoredContent } from "../../model/records.ts";
 import type { Database } from "../../store/database.ts";
 import { getMessage, messagesOfConversation } from "../../store/messages.ts";
 import type { Command, MutationRow, PushState } from "../../store/mutations.ts";
 import { getSend, putSend, type SendRow, sendStatusOf } from "../../store/sends.ts";
-import { getToken } from "../../store/tokens.ts";
 import { getVersion } from "../../store/versions.ts";
 import { acceptCommand, type Sender } from "../commands/accept.ts";
 import { isVisible } from "../mail/assertions.ts";
 import { refreshMessage } from "../mail/messages.ts";
 import { inMailbox } from "../mail/shown-version.ts";
 import { contentOf } from "../reads/content.ts";
-import { isInScope, messageOpener } from "../scope.ts";
+import { isInScope, messageOpener, requireUnrevoked } from "../scope.ts";
 import type { Transaction } from "../transaction.ts";
 import { ensureMailbox } from "./chores.ts";
 import { type Composed, checkSources, openDraft } from "./drafts.ts";
@@ -66,7 +65,7 @@ export function acceptSend(tx: Transaction, sender: Sender, outgoing: Outgoing):
   const take = (_: unknown, { position }: MutationRow): string => {
     const draft = reviewed && openReviewed(tx.db, sender, reviewed);
     checkSources(tx.db, sender, outgoing);
-    authorizeSend(tx.db, grant, envelope.recipients, sendAt);
+    authorizeSend(grant, envelope.recipients, sendAt);
     const [draftsId, sentId] = [ensureMailbox(tx, accountId, "drafts"), ensureMailbox(tx, accountId, "sent")];
     const { key, draftId } = addVersion(tx, "command", draft, {
       accountId,
@@ -104,9 +103,7 @@ export function acceptSend(tx: Transaction, sender: Sender, outgoing: Outgoing):
   return acceptCommand(tx, sender, { command: outgoing.command, request: outgoing.request, take });
 }
 
-function authorizeSend(db: Database, grant: Grant, recipients: readonly string[], sendAt: number): void {
-  // A revocation during the upload found nothing to cancel.
-  if (grant.tokenId !== OWNER.tokenId && !getToken(db, grant.tokenId)) throw forbidden("The token has been revoked.");
+function authorizeSend(grant: Grant, recipients: readonly string[], sendAt: number): void {
   if (sendAt > (grant.expiresAt ?? Infinity)) throw forbidden("The token expires before the message would be sent.");
   // Not saying which, since the token may not be allowed to read the draft.
   if (!recipients.every((email) => mayWriteTo(grant, email)))
@@ -129,7 +126,8 @@ export function restartSend(tx: Transaction, grant: Grant, { position, accountId
   const resumed: Partial<SendRow> = status === "uncertain" ? {} : { remaining: send.recipients, refused: [] };
   const next = { ...send, ...UNTRIED, refusedAtRelease: [], ...resumed, holder: grant.holder, dueAt: send.sendAt };
   if (!send.delivered) messageOpener(tx.db, grant, accountId)(send.draftId);
-  authorizeSend(tx.db, grant, next.remaining, send.sendAt);
+  requireUnrevoked(tx.db, grant);
+  authorizeSend(grant, next.remaining, send.sendAt);
   putSend(tx.db, next);
   return send.delivered ? "underway" : "queued";
 }

@@ -1,11 +1,12 @@
 import { changeSet } from "../../model/commands.ts";
 import { ApiError, notFound } from "../../model/errors.ts";
 import { excludedPaths } from "../../model/excluded-folders.ts";
-import { type Grant, OWNER, requireAction } from "../../model/grant.ts";
+import { forbidden, type Grant, isMailScoped, OWNER, requireAction } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
 import type { IndexedMessage, MessageRecord, StoredContent } from "../../model/records.ts";
+import { conversationOfLink } from "../../store/conversations.ts";
 import type { Database } from "../../store/database.ts";
-import { getMessage } from "../../store/messages.ts";
+import { getMessage, messagesOfConversation } from "../../store/messages.ts";
 import { targetsInState } from "../../store/mutation-targets.ts";
 import type { MutationRow } from "../../store/mutations.ts";
 import { deleteSendOfDraft, sendStatusOf } from "../../store/sends.ts";
@@ -15,7 +16,7 @@ import { isVisible } from "../mail/assertions.ts";
 import { requireActionOf } from "../outbox/authorize.ts";
 import { forgetFailedSaves } from "../outbox/replace-versions.ts";
 import { contentOf } from "../reads/content.ts";
-import { messageOpener, openAccount, ownVersion } from "../scope.ts";
+import { isInScope, messageOpener, openAccount, ownVersion } from "../scope.ts";
 import { knownMailboxes } from "../sync/survey.ts";
 import type { Transaction } from "../transaction.ts";
 import { ensureMailbox, findMailbox } from "./chores.ts";
@@ -53,9 +54,26 @@ export function draftToChange(db: Database, grant: Grant, accountId: string, id:
 }
 
 /** Composing took time, in which they may have left the token's scope. */
-export function checkSources(db: Database, { grant, accountId }: Sender, { sources }: Composed): void {
+export function checkSources(db: Database, { grant, accountId }: Sender, { sources, message }: Composed): void {
   const open = messageOpener(db, grant, accountId);
   for (const id of sources) open(id);
+  if (isMailScoped(grant)) checkReferences(db, grant, accountId, message);
+}
+
+/**
+ * References join conversations for good, which would change hidden mail and could bring it under a `thread:` caveat.
+ * An unknown id is refused like a hidden one, so that the answer does not tell them apart.
+ */
+function checkReferences(db: Database, grant: Grant, accountId: string, { threadLinks }: IndexedMessage): void {
+  // The first link is the message's own new id.
+  const joined = new Set(threadLinks.slice(1).map((link) => conversationOfLink(db, accountId, link)));
+  const isWithinReach = (conversationId: string | undefined): boolean =>
+    conversationId !== undefined &&
+    messagesOfConversation(db, conversationId).findLast(
+      (message) => isVisible(message) && isInScope(db, grant, accountId, message.id),
+    ) !== undefined;
+  if (joined.size > 1 || ![...joined].every(isWithinReach))
+    throw forbidden("This token's References and In-Reply-To can name only one conversation, with mail in its scope.");
 }
 
 /** Creates a draft, or replaces the content of `draftId`. */
