@@ -46,7 +46,11 @@ export class Accounts {
   async create(grant: Grant, { email, name = email, provider, sync = {} }: NewAccount): Promise<AccountState> {
     requireAction(grant, "manage");
     const sealed = await this.#verifyAndSeal(email, provider);
-    const account = await this.#state.write.createAccount({ name, email, kind: provider.kind, scope: sync }, sealed);
+    const account = await this.#state.write.createAccount(
+      grant,
+      { name, email, kind: provider.kind, scope: sync },
+      sealed,
+    );
     const supervisor = this.#supervise(account.id);
     // Its mailboxes come from its first pass, and with no server that takes a moment only.
     if (provider.kind === "local") await supervisor?.sync();
@@ -64,10 +68,11 @@ export class Accounts {
       const config = provider && changedConfig(account.kind, () => this.#setup.secrets.open(stored), provider);
       const sealed = config ? await this.#verifyAndSeal(account.email, config) : null;
       if (!provider && !sync && (fields.enabled ?? account.enabled) === account.enabled)
-        return this.#state.write.changeAccount(accountId, fields, null);
+        return this.#state.write.changeAccount(grant, accountId, fields, null);
       await this.#stop(accountId);
       try {
         return await this.#state.write.changeAccount(
+          grant,
           accountId,
           { ...fields, ...(sync && { scope: sync }), link: { state: "starting" } },
           sealed,

@@ -24,7 +24,7 @@ import { someMessagesOfAccount } from "../store/messages.ts";
 import { compactIndex, deleteAccount, deleteAccountRows } from "../store/purge.ts";
 import { eraseMessage } from "./mail/messages.ts";
 import { publish } from "./publish.ts";
-import { openAccount } from "./scope.ts";
+import { openAccount, requireUnrevoked } from "./scope.ts";
 import type { Transaction } from "./transaction.ts";
 
 export type { AccountRow, Link, SealedConfig } from "../store/accounts.ts";
@@ -51,9 +51,11 @@ export function refuseDuplicate(db: Database, identity: string, exceptId?: strin
 
 export function createAccount(
   tx: Transaction,
+  grant: Grant,
   account: Pick<AccountDetails, "name" | "email" | "kind" | "scope">,
   config: SealedConfig,
 ): AccountState {
+  requireUnrevoked(tx.db, grant);
   refuseDuplicate(tx.db, config.identity);
   const id = tx.newId("a");
   const details: AccountDetails = {
@@ -72,11 +74,13 @@ export function createAccount(
 
 export function changeAccount(
   tx: Transaction,
+  grant: Grant,
   accountId: string,
   change: Partial<Pick<AccountDetails, "name" | "enabled" | "scope" | "link">>,
   config: SealedConfig | null,
 ): AccountState {
-  openAccount(tx.db, OWNER, accountId);
+  requireUnrevoked(tx.db, grant);
+  openAccount(tx.db, grant, accountId);
   if (config) {
     refuseDuplicate(tx.db, config.identity, accountId);
     if (getSealedConfig(tx.db, accountId)?.identity !== config.identity) distrustRemoteIds(tx.db, accountId);

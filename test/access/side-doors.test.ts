@@ -1,7 +1,8 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
 import { narrowToken } from "../../dist/client/index.js";
 import { startDovecot } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
+import { startProxy } from "../lab/proxy.ts";
 import { accountHandle, addAccount, imapAccount } from "../support/account.ts";
 import { apiClient } from "../support/api.ts";
 import { startTestDaemon } from "../support/daemon.ts";
@@ -134,4 +135,21 @@ test("changing an account's host, port or security needs its secret again", asyn
   const settings = await daemon.api.get(`${account.path}/settings`);
   expect(settings.provider.imap).toEqual(provider.imap);
   expect(JSON.stringify(settings)).not.toContain(`"${user.password}"`);
+});
+
+test("a token that is revoked while a server checks its login neither adds nor changes an account", async () => {
+  const slow = await startProxy(dovecot.imapPort);
+  onTestFinished(slow.stop);
+  slow.delay(2500);
+  const manager = await daemon.mint({ actions: ["manage"] });
+  const { imap, auth } = imapAccount(user, slow.port).provider;
+  const answers = Promise.all([
+    manager.request("POST", "/accounts", { body: imapAccount(dovecot.addUser(), slow.port) }),
+    manager.request("PATCH", account.path, { body: { provider: { imap, auth } } }),
+  ]);
+  await expect.poll(() => slow.connections()).toBe(2);
+  await daemon.api.delete(`/tokens/${manager.id}`);
+  slow.delay(0);
+  expect((await answers).map(({ status }) => status)).toEqual([403, 403]);
+  expect((await daemon.api.get(`${account.path}/settings`)).provider.imap.port).toBe(dovecot.imapPort);
 });
