@@ -18,6 +18,9 @@ import {
 
 type Source = { readonly server: Dovecot; readonly user: LabUser };
 
+/** notmuch takes over twice as long as mu, so on more mail it would only make the job slow. */
+const NOTMUCH_UP_TO = 50_000;
+
 export async function run(settings: Settings): Promise<Table> {
   const { messages, runs, scratch } = settings;
   const server = await startDovecot();
@@ -30,7 +33,9 @@ export async function run(settings: Settings): Promise<Table> {
 
     const results = await alternate(runs, {
       "mbsync, then mu index": checked(settings, (dir) => syncPeers(dir, source, mu)),
-      "mbsync, then notmuch new": checked(settings, (dir) => syncPeers(dir, source, notmuch)),
+      ...(settings.messages <= NOTMUCH_UP_TO && {
+        "mbsync, then notmuch new": checked(settings, (dir) => syncPeers(dir, source, notmuch)),
+      }),
       letterd: checked(settings, (dir) => syncLetterd(dir, imapAccount(source.user, server.imapPort))),
     });
     return {
