@@ -7,7 +7,7 @@ const PACKAGES = ["chromium", "chromium-common", "fonts-dejavu-core"];
 
 const FONTS = `<fontconfig>
   <dir prefix="relative">usr/share/fonts</dir>
-  <cachedir prefix="relative">font-cache</cachedir>
+  <cachedir prefix="xdg">fontconfig</cachedir>
 </fontconfig>`;
 
 /** The Chromium or Chrome on PATH, or else Debian's. */
@@ -20,7 +20,11 @@ export async function fetchChromium(): Promise<Program> {
   return {
     // Debian's /usr/bin/chromium is a script that names the installed place.
     path: join(root, "usr/lib/chromium/chromium"),
-    env: { LD_LIBRARY_PATH: libraries.join(delimiter), FONTCONFIG_FILE: join(root, "fonts.conf") },
+    env: {
+      LD_LIBRARY_PATH: libraries.join(delimiter),
+      FONTCONFIG_FILE: join(root, "fonts.conf"),
+      XDG_CACHE_HOME: join(root, "cache"),
+    },
   };
 }
 
