@@ -14,6 +14,7 @@ const SILENCE_MS = 90_000;
 const PROBE_MS = 10_000;
 /** After this long unused, a connection may have died unnoticed behind a NAT or in a sleeping laptop. */
 const TRUSTED_IDLE_MS = 10_000;
+const JUST_OPENED_MS = 250;
 /** Enough for the UIDs of a folder of five million messages, which come on one line. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
@@ -25,6 +26,7 @@ export class Session {
   /** How many of the server's lines could not be parsed. imapflow drops them and goes on. */
   garbledLines = 0;
   #lastError: ImapFlowError | undefined;
+  #openedAt = -Infinity;
 
   constructor(imap: Server, login: Login) {
     this.renewAt = "renewAt" in login ? login.renewAt : Infinity;
@@ -106,6 +108,7 @@ export class Session {
 
   /** Always asks the server anew. The answer is a copy, since imapflow keeps changing its own. */
   async open(path: string, access: "read" | "write"): Promise<MailboxObject> {
+    this.#openedAt = -Infinity;
     const folder = await this.succeed((client) => client.mailboxOpen(path, { readOnly: access === "read" })).catch(
       (error: ImapFlowError) => {
         if (error.mailboxMissing) throw collectionChanged();
@@ -116,7 +119,15 @@ export class Session {
     // Both are required (RFC 9051 6.3.2). Without them every known message would seem gone.
     if (folder.uidValidity === undefined || folder.exists === undefined)
       throw unavailable("busy", "The server opened the folder without saying what it holds.");
+    this.#openedAt = performance.now();
     return { ...folder };
+  }
+
+  /** The folder, if it was opened for reading a moment ago. Opening one can make the server scan all of it. */
+  justOpened(path: string): MailboxObject | null {
+    const { mailbox } = this.client;
+    const isRecent = performance.now() - this.#openedAt < JUST_OPENED_MS;
+    return mailbox && mailbox.path === path && mailbox.readOnly && isRecent ? { ...mailbox } : null;
   }
 
   /** CLOSE would expunge what other clients have only marked, unless the folder is read-only (RFC 3501 6.4.2). */

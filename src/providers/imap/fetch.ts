@@ -1,4 +1,4 @@
-import type { FetchMessageObject, FetchQueryObject, MessageStructureObject } from "imapflow";
+import type { FetchMessageObject, FetchQueryObject, MailboxObject, MessageStructureObject } from "imapflow";
 import { buildSkeleton, isBodyText } from "../../mime/skeleton.ts";
 import { groupBy } from "../../model/collections.ts";
 import { ApiError } from "../../model/errors.ts";
@@ -24,7 +24,8 @@ export async function fetchMessages(
   receive: (fetched: Fetched) => Promise<void>,
   { mailboxPathsOf, textless = false }: { readonly mailboxPathsOf: MailboxPathsOf; readonly textless?: boolean },
 ): Promise<void> {
-  const { uidValidity } = await session.open(path, "read");
+  const opened = session.justOpened(path);
+  const { uidValidity } = opened && knowsAll(opened, remoteIds) ? opened : await session.open(path, "read");
   const uids = remoteIds.map((remoteId) => uidOf(remoteId, uidValidity)).filter((uid) => uid !== null);
   if (uids.length < remoteIds.length) throw collectionChanged();
   const hand = (message: FetchMessageObject, bytes: Uint8Array, skeleton: boolean): Promise<void> => {
@@ -56,6 +57,10 @@ export async function fetchMessages(
   }
   for await (const [message, skeleton] of fetchSkeletons(session, structures, textless ? () => [] : textSections))
     await hand(message, skeleton, true);
+}
+
+function knowsAll({ uidValidity, uidNext }: MailboxObject, remoteIds: readonly string[]): boolean {
+  return remoteIds.every((remoteId) => (uidOf(remoteId, uidValidity) ?? Infinity) < uidNext);
 }
 
 async function largeAmong(session: Session, uids: readonly number[]): Promise<number[]> {
