@@ -11,10 +11,11 @@ beforeAll(async () => {
 afterAll(() => daemon.stop());
 
 test("Swagger UI shows every operation from local files alone, and calls one with a token", async () => {
-  const page = await open(daemon, "/v1/health", { token: null });
+  // A page of its own, since the browser asks for the first one's missing icon whenever it likes.
+  const page = await (await open(daemon, "/v1/health", { token: null })).context().newPage();
   const [requests, complaints] = [[], []];
   page.on("request", (request) => requests.push(request.url()));
-  page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
+  page.on("console", (message) => message.type() === "error" && complaints.push([message.text(), message.location()]));
   await page.goto(`${daemon.url}/v1/docs`);
   const operations = Object.values(openapi.paths).flatMap((methods) => Object.keys(methods));
   await expect.poll(() => page.locator(".opblock").count()).toBe(operations.length);
