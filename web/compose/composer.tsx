@@ -49,7 +49,7 @@ export function Composer({ draftKey }: { draftKey: string }): ReactNode {
 }
 
 function Editing({ session }: { session: Session }): ReactNode {
-  const { draft, saved, phase, isUnsaved, error } = useStore(session);
+  const { draft, saved, phase, isUnsaved, inBrowser, error } = useStore(session);
   const isOffline = useIsOffline();
   const [editor, setEditor] = useState<Squire | null>(null);
   const [edition, setEdition] = useState(0);
@@ -111,7 +111,7 @@ function Editing({ session }: { session: Session }): ReactNode {
     await discarding.catch(toastError);
   };
 
-  const isWaiting = isOffline && (isUnsaved || phase === "sending");
+  const isWaiting = isOffline && (isUnsaved ? inBrowser === draft : phase === "sending");
   const status = isWaiting ? "Kept in this browser" : error ? "" : isUnsaved ? "Saving…" : saved ? "Saved" : "";
   return (
     <fieldset

@@ -23,6 +23,8 @@ export type KeptDraft = { readonly draft: Draft; readonly saved: SavedDraft | nu
 type State = KeptDraft & {
   readonly phase: "editing" | "sending" | "ended";
   readonly isUnsaved: boolean;
+  /** The last version that the browser has finished storing. Closing the tab aborts a write that is under way. */
+  readonly inBrowser: Draft | null;
   readonly error: unknown;
 };
 
@@ -43,7 +45,7 @@ export class Session extends Store<State> {
   #preparing = 0;
 
   constructor(key: string, kept: KeptDraft, isUnsaved: boolean) {
-    super({ ...kept, phase: "editing", isUnsaved, error: null });
+    super({ ...kept, phase: "editing", isUnsaved, inBrowser: isUnsaved ? kept.draft : null, error: null });
     this.key = key;
     if (isUnsaved) this.#saveSoon();
   }
@@ -166,7 +168,8 @@ export class Session extends Store<State> {
   #keep(): void {
     const { draft, saved, isUnsaved } = this.getSnapshot();
     const isNeeded = isUnsaved || allRecipients(draft).some(({ email }) => !isMailAddress(email));
-    (isNeeded ? set(this.key, { draft, saved } satisfies KeptDraft) : del(this.key)).catch(toastError);
+    const writing = isNeeded ? set(this.key, { draft, saved } satisfies KeptDraft) : del(this.key);
+    writing.then(() => this.#patch({ inBrowser: isNeeded ? draft : null }), toastError);
   }
 
   #saveSoon(): void {
