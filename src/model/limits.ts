@@ -2,6 +2,8 @@
 export const MAX_MESSAGE_BYTES = 150 * 1024 * 1024;
 /** Larger messages are synced as headers and text; the rest comes on demand. */
 export const WHOLE_MESSAGE_BYTES = 256 * 1024;
+/** A text part is indexed up to here. */
+export const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 /** Of the finished message, in which attachments take a third more than their own size. */
 export const MAX_OUTGOING_BYTES = 50 * 1024 * 1024;
 export const MAX_BULK_MESSAGES = 100_000;

@@ -1,30 +1,26 @@
 /** Building mail runs here, off the thread that serves requests. */
 import { inflateRawSync } from "node:zlib";
 import { composeMessage, finishMessage, type Letter } from "../mime/compose.ts";
-import { parseMessage } from "../mime/parse.ts";
 import { type ReplyRequest, replyContext } from "../mime/reply.ts";
 import type { ReplyContext } from "../model/compose.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { IndexedMessage, StoredContent } from "../model/records.ts";
 import { indexMessage } from "./index-message.ts";
+import { parseStored } from "./parse-stored.ts";
 
 export type Heading = Omit<ParsedMessage, "text" | "html" | "attachments">;
-
-function parse({ deflated, whole }: StoredContent): Promise<ParsedMessage> {
-  return parseMessage(inflateRawSync(deflated), { skeleton: !whole });
-}
 
 function index(bytes: Uint8Array): Promise<IndexedMessage> {
   return indexMessage({ bytes, skeleton: false, size: bytes.length });
 }
 
 export async function heading(content: StoredContent): Promise<Heading> {
-  const { text, html, attachments, ...rest } = await parse(content);
+  const { text, html, attachments, ...rest } = await parseStored(content);
   return rest;
 }
 
 export async function reply({ content, ...request }: ReplyRequest & { content: StoredContent }): Promise<ReplyContext> {
-  return replyContext(await parse(content), request);
+  return replyContext(await parseStored(content), request);
 }
 
 /** A draft, or with `sendAt` a message to send. */

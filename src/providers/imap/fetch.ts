@@ -2,7 +2,7 @@ import type { FetchMessageObject, FetchQueryObject, MailboxObject, MessageStruct
 import { buildSkeleton, isBodyText } from "../../mime/skeleton.ts";
 import { groupBy } from "../../model/collections.ts";
 import { ApiError } from "../../model/errors.ts";
-import { MAX_MESSAGE_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
+import { MAX_MESSAGE_BYTES, MAX_TEXT_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
 import type { PartOutline } from "../../model/parsed-message.ts";
 import type { CopyAddress } from "../../model/remote.ts";
 import type { Fetched } from "../provider.ts";
@@ -13,8 +13,6 @@ import type { MailboxPathsOf } from "./listing.ts";
 import { fetchRows } from "./rows.ts";
 import { remoteIdOf, uidOf } from "./uids.ts";
 
-/** A text part is indexed up to here. */
-const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 const FACTS: FetchQueryObject = { flags: true, internalDate: true };
 
 export async function fetchMessages(

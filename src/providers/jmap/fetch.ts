@@ -1,4 +1,4 @@
-import { MAX_MESSAGE_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
+import { MAX_MESSAGE_BYTES, MAX_TEXT_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
 import type { Fetched, Lane } from "../provider.ts";
 import { tooLargeToDownload } from "../too-large.ts";
 import type { Connection, GetResult } from "./connection.ts";
@@ -18,8 +18,6 @@ import { PLACEMENT, type Placed, type Scope, shownIn } from "./scope.ts";
 const MESSAGES_PER_REQUEST = 250;
 const PARALLEL_REQUESTS = 3;
 const PARALLEL_DOWNLOADS = 6;
-/** A longer text part is indexed only as far as its body value goes. */
-const MAX_TEXT_BYTES = 16 * 1024 * 1024;
 
 type Blob = { readonly blobId: string; readonly size: number };
 type Email = Placed & Described & Blob;
