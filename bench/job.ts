@@ -3,6 +3,7 @@ import type { DatedMail } from "../test/lab/mail.ts";
 export type Settings = {
   readonly messages: number;
   readonly runs: number;
+  readonly minutes: number;
   readonly corpus: (count: number) => Iterable<DatedMail>;
   /** An empty folder, removed when the job ends. */
   readonly scratch: string;

@@ -7,6 +7,8 @@ import { removeAtExit } from "../test/lab/processes.ts";
 import type { Job, Table } from "./job.ts";
 
 const CORPORA = { spamassassin: spamAssassinCorpus, synthetic: syntheticCorpus };
+/** Too long to run with the rest. */
+const ONLY_BY_NAME = ["soak"];
 const jobs = readdirSync(new URL("jobs", import.meta.url)).map((file) => basename(file, ".ts"));
 
 const options = new Command("npm run bench --")
@@ -14,6 +16,7 @@ const options = new Command("npm run bench --")
   .addOption(new Option("--corpus <name>", "the mail to use").choices(Object.keys(CORPORA)).default("spamassassin"))
   .option("--messages <count>", "how many messages", positiveInteger, 20_000)
   .option("--runs <count>", "how many runs to take the median of", positiveInteger, 3)
+  .option("--minutes <count>", "how long the job soak lasts", positiveInteger, 30)
   .option("--no-peers", "time searches without indexing the mail with mu and notmuch")
   .option("--keep <folder>", "keep stores and indexes that are slow to build here, and use them again")
   .parse()
@@ -22,13 +25,14 @@ const options = new Command("npm run bench --")
     corpus: keyof typeof CORPORA;
     messages: number;
     runs: number;
+    minutes: number;
     peers: boolean;
     keep?: string;
   }>();
 const kept = options.keep && resolve(options.keep, `${options.corpus}-${options.messages}`);
 
 console.log(`${hardware()} Corpus: ${options.corpus}.`);
-for (const name of options.only ? [options.only] : jobs) {
+for (const name of options.only ? [options.only] : jobs.filter((job) => !ONLY_BY_NAME.includes(job))) {
   const { run }: { run: Job } = await import(`./jobs/${name}.ts`);
   const scratch = mkdtempSync(join(tmpdir(), "letterd-bench-"));
   const folder = removeAtExit(scratch);

@@ -22,9 +22,14 @@ export function secondsSince(start: number): number {
   return (performance.now() - start) / 1000;
 }
 
+/** A number from /proc/PID/status, such as `Threads`. Sizes are in KiB. */
+export function statusOf(pid: number, field: string): number {
+  return Number(new RegExp(`^${field}:\\s*(\\d+)`, "m").exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+}
+
 /** The largest resident size that a running process has had: the figure that GNU time gives for a finished one. */
 export function peakBytesOf(pid: number): number {
-  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]) * 1024;
+  return statusOf(pid, "VmHWM") * 1024;
 }
 
 /** User and system time of all threads: fields 14 and 15 in proc(5), in hundredths of a second. */

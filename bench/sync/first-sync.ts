@@ -41,9 +41,10 @@ export function checked(
   };
 }
 
-export function imapAccount({ username, password }: LabUser, port: number): object {
+export function imapAccount({ username, password }: LabUser, port: number, smtpPort?: number): object {
   const imap = { host: "127.0.0.1", port, security: "none" };
-  return { email: `${username}@lab.test`, provider: { kind: "imap", imap, auth: { username, password } } };
+  const smtp = smtpPort && { ...imap, port: smtpPort };
+  return { email: `${username}@lab.test`, provider: { kind: "imap", imap, smtp, auth: { username, password } } };
 }
 
 export async function syncLetterd(dir: string, account: object): Promise<Outcome> {
