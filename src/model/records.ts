@@ -30,8 +30,8 @@ export type MessageRecord = Placement & {
 /** With its facts as the JSON that the store holds. */
 export type UnparsedRecord = Omit<MessageRecord, "facts"> & { readonly facts: string };
 
-/** Deflated bytes: the whole message, or a skeleton with its large parts left on the server. */
-export type StoredContent = { readonly deflated: Uint8Array; readonly whole: boolean };
+/** The whole message, or a skeleton with its large parts left on the server. It begins at `start` of the expanded bytes. */
+export type StoredContent = { readonly compressed: Uint8Array; readonly start: number; readonly whole: boolean };
 
 export type SearchText = Readonly<Record<"subject" | "from" | "to" | "cc" | "body" | "filename" | "list", string>>;
 
@@ -48,8 +48,8 @@ export type IndexedMessage = {
   readonly sortFrom: string;
   readonly sortSubject: string;
   readonly content: StoredContent;
-  /** The readable body, deflated, for snippets. */
-  readonly text: Uint8Array;
+  /** The readable body, compressed, for snippets. Null where it stands in `content`, before the message. */
+  readonly text: Uint8Array | null;
   readonly search: SearchText;
 };
 

@@ -1,8 +1,8 @@
 import { ApiError, hasCode, toErrorBody } from "../model/errors.ts";
 import type { Outcome } from "../model/remote.ts";
 import type { PushStep } from "../state/index.ts";
+import { expand } from "../sync/compression.ts";
 import type { SyncContext } from "../sync/context.ts";
-import { inflate } from "../sync/message-content.ts";
 import { runPass } from "../sync/pass.ts";
 
 /** A command that the server puts off, or hangs up on, this often in a row has failed. Being offline does not count. */
@@ -66,7 +66,7 @@ function pushMessages(
 ): Promise<Outcome[]> {
   if (step.kind === "append")
     return provider.append(step.plans, async (messageId) =>
-      inflate((await state.read.contentAt(step.keys.get(messageId))).deflated),
+      expand(await state.read.contentAt(step.keys.get(messageId))),
     );
   return step.kind === "keywords" ? provider.changeKeywords(step.plans) : provider.changeMailboxes(step.plans);
 }

@@ -4,7 +4,7 @@ import { ApiError, toErrorBody } from "../model/errors.ts";
 import type { Log } from "../model/log.ts";
 import type { Provider, Receipt } from "../providers/provider.ts";
 import type { Refusals, SendRow, State } from "../state/index.ts";
-import { inflate } from "../sync/message-content.ts";
+import { expand } from "../sync/compression.ts";
 
 export type SendLaneSetup = {
   readonly accountId: string;
@@ -112,7 +112,7 @@ export class SendLane {
     const onStop = (): void => (released ? void setTimeout(close, STOP_GRACE_MS).unref() : close());
     signal.addEventListener("abort", onStop);
     try {
-      const senderCopy = await inflate(content.deflated);
+      const senderCopy = await expand(content);
       provider = await newProvider();
       if (signal.aborted) return;
       if (!provider.submit) throw cannotSend();

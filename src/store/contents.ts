@@ -1,3 +1,4 @@
+import { brotliDecompressSync } from "node:zlib";
 import type { IndexedMessage, SearchText, StoredContent } from "../model/records.ts";
 import type { Database } from "./database.ts";
 
@@ -6,28 +7,33 @@ export const EVERY_MESSAGE = "∀";
 
 export function putContent(db: Database, key: number, { content, text }: IndexedMessage): void {
   db.run(
-    "INSERT OR REPLACE INTO message_contents (key, whole, text, content) VALUES (?, ?, ?, ?)",
+    "INSERT OR REPLACE INTO message_contents (key, whole, start, text, content) VALUES (?, ?, ?, ?, ?)",
     key,
     Number(content.whole),
+    content.start,
     text,
-    content.deflated,
+    content.compressed,
   );
 }
 
 export function getContent(db: Database, key: number): StoredContent | undefined {
-  const row = db.get<{ whole: number; content: Uint8Array }>(
-    "SELECT whole, content FROM message_contents WHERE key = ?",
+  const row = db.get<{ whole: number; start: number; content: Uint8Array }>(
+    "SELECT whole, start, content FROM message_contents WHERE key = ?",
     key,
   );
-  return row && { deflated: row.content, whole: row.whole === 1 };
+  return row && { compressed: row.content, start: row.start, whole: row.whole === 1 };
 }
 
-export function completeContent(db: Database, key: number, deflated: Uint8Array): void {
-  db.run("UPDATE message_contents SET whole = 1, content = ? WHERE key = ? AND NOT whole", deflated, key);
+export function completeContent(db: Database, key: number, compressed: Uint8Array): void {
+  db.run("UPDATE message_contents SET whole = 1, content = ? WHERE key = ? AND NOT whole", compressed, key);
 }
 
-export function getDeflatedText(db: Database, key: number): Uint8Array | undefined {
-  return db.value("SELECT text FROM message_contents WHERE key = ?", key);
+export function getText(db: Database, key: number): string {
+  const row = db.get<{ compressed: Uint8Array; length: number | null }>(
+    "SELECT coalesce(text, content) AS compressed, iif(text IS NULL, start, NULL) AS length FROM message_contents WHERE key = ?",
+    key,
+  );
+  return row ? brotliDecompressSync(row.compressed).toString("utf8", 0, row.length ?? undefined) : "";
 }
 
 export function indexText(db: Database, key: number, text: SearchText): void {

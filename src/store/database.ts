@@ -5,6 +5,8 @@ import { migrate } from "./migrations.ts";
 export type SqlValue = string | number | Uint8Array | null;
 
 const STATEMENT_CACHE_SIZE = 500;
+const PAGE_BYTES = 8192;
+const CHECKPOINT_BYTES = 32 * 1024 * 1024;
 
 /** One connection, with its prepared statements kept by their text. */
 export class Database {
@@ -21,13 +23,16 @@ export class Database {
     // SQLite gives the WAL and shared-memory files the mode of this one.
     closeSync(openSync(path, "a", 0o600));
     const sqlite = new Sqlite(path);
+    // Typical mail is over half of a 4 KiB page, and would leave a fifth of its pages empty.
+    sqlite.pragma(`page_size = ${PAGE_BYTES}`);
     sqlite.pragma("auto_vacuum = INCREMENTAL");
     sqlite.pragma("journal_mode = WAL");
     sqlite.pragma("synchronous = FULL");
     sqlite.pragma("secure_delete = FAST");
     sqlite.pragma("cache_size = -32000");
-    sqlite.pragma("wal_autocheckpoint = 10000");
-    sqlite.pragma("journal_size_limit = 4194304");
+    sqlite.pragma(`wal_autocheckpoint = ${CHECKPOINT_BYTES / PAGE_BYTES}`);
+    // Writing over the log is cheaper than growing it again after each checkpoint.
+    sqlite.pragma(`journal_size_limit = ${2 * CHECKPOINT_BYTES}`);
     migrate(sqlite);
     return new Database(sqlite);
   }

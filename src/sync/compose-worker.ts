@@ -1,10 +1,11 @@
 /** Building mail runs here, off the thread that serves requests. */
-import { inflateRawSync } from "node:zlib";
+
 import { composeMessage, finishMessage, type Letter } from "../mime/compose.ts";
 import { type ReplyRequest, replyContext } from "../mime/reply.ts";
 import type { ReplyContext } from "../model/compose.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { IndexedMessage, StoredContent } from "../model/records.ts";
+import { expandSync } from "./compression.ts";
 import { indexMessage } from "./index-message.ts";
 import { parseStored } from "./parse-stored.ts";
 
@@ -36,5 +37,5 @@ export function finish(draft: {
   sendAt: number;
   has: { from: boolean; bcc: boolean };
 }): Promise<IndexedMessage> {
-  return index(finishMessage(inflateRawSync(draft.content.deflated), draft.from, draft.sendAt, draft.has));
+  return index(finishMessage(expandSync(draft.content), draft.from, draft.sendAt, draft.has));
 }

@@ -1,5 +1,4 @@
 import { createHash } from "node:crypto";
-import { deflateRawSync } from "node:zlib";
 import { bodyWithAttachedMail, hasAttachment } from "../mime/attached.ts";
 import { headerBlock } from "../mime/header-block.ts";
 import { parseMessage } from "../mime/parse.ts";
@@ -11,6 +10,7 @@ import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { IndexedMessage } from "../model/records.ts";
 import { foldForIndex, wordsOf } from "../model/words.ts";
+import { compressMessage } from "./compression.ts";
 
 export type RawMessage = {
   readonly bytes: Uint8Array;
@@ -54,8 +54,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
     ...(submittedId !== null && { submittedLink: linkOf(submittedId) }),
     sortFrom: sortText(from?.name || from?.email || ""),
     sortSubject: sortText(subject.replace(REPLY_PREFIXES, "")),
-    content: { deflated: deflate(raw.bytes), whole: !raw.skeleton },
-    text: deflate(body.slice(0, SNIPPET_TEXT_LENGTH)),
+    ...compressMessage(raw.bytes, !raw.skeleton, body.slice(0, SNIPPET_TEXT_LENGTH)),
     search: {
       subject: foldForIndex(subject),
       from: addressText(from ? [from] : []),
@@ -66,11 +65,6 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
       list: foldForIndex(message.listId ?? ""),
     },
   };
-}
-
-/** The copy frees zlib's larger output buffer, all of which would otherwise travel between threads. */
-function deflate(data: Uint8Array | string): Uint8Array {
-  return new Uint8Array(deflateRawSync(data, { level: 1 }));
 }
 
 function fingerprintOf(raw: RawMessage, message: ParsedMessage): string {

@@ -1,22 +1,14 @@
-import { promisify } from "node:util";
-import { deflateRaw, inflateRaw, inflateRawSync } from "node:zlib";
 import { notFound } from "../model/errors.ts";
 import type { Grant } from "../model/grant.ts";
 import type { MessageDetailState, MessageReading } from "../model/message.ts";
 import type { ParsedAttachment } from "../model/parsed-message.ts";
 import type { StoredContent } from "../model/records.ts";
 import type { OpenedMessage, State, StateReader } from "../state/index.ts";
+import { compressDownload, expand } from "./compression.ts";
 import type { Parsers } from "./parsers.ts";
 
 export type MessageName = { readonly accountId: string; readonly messageId: string };
 export type Attachment = ParsedAttachment & { readonly content: Uint8Array };
-
-/** Up to this size, the trips through the thread pool cost the calling thread more than the work does. */
-const INFLATE_AT_ONCE_BYTES = 16 * 1024;
-
-export async function inflate(deflated: Uint8Array): Promise<Buffer> {
-  return deflated.length <= INFLATE_AT_ONCE_BYTES ? inflateRawSync(deflated) : promisify(inflateRaw)(deflated);
-}
 
 /** Opens stored messages. The rest of a large message is downloaded once, when first needed. */
 export class MessageContent {
@@ -36,7 +28,7 @@ export class MessageContent {
     const { accountId, messageId } = name;
     const opened = await reader.read.openMessage(grant, accountId, messageId);
     if (!opened.textless) return opened;
-    const bytes = await inflate((opened.content.whole ? opened.content : await this.#whole(name)).deflated);
+    const bytes = await expand(opened.content.whole ? opened.content : await this.#whole(name));
     for (const message of await this.#parsers.run("index", [{ bytes, skeleton: false, size: bytes.length }]))
       await this.#state.write.supplyText(messageId, message);
     return this.#state.read.openMessage(grant, accountId, messageId);
@@ -54,7 +46,7 @@ export class MessageContent {
 
   async raw(grant: Grant, name: MessageName): Promise<Uint8Array> {
     const { content } = await this.open(grant, name);
-    return inflate((content.whole ? content : await this.#whole(name)).deflated);
+    return expand(content.whole ? content : await this.#whole(name));
   }
 
   async attachment(grant: Grant, name: MessageName, id: string): Promise<Attachment> {
@@ -76,8 +68,8 @@ export class MessageContent {
   }
 
   async #downloadAndCache(name: MessageName): Promise<StoredContent> {
-    const deflated = await promisify(deflateRaw)(await this.#download(name), { level: 1 });
-    await this.#state.write.cacheWholeMessage(name.messageId, deflated);
-    return { deflated, whole: true };
+    const content = await compressDownload(await this.#download(name));
+    await this.#state.write.cacheWholeMessage(name.messageId, content.compressed);
+    return content;
   }
 }

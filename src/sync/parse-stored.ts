@@ -1,8 +1,8 @@
-import { inflateRawSync } from "node:zlib";
 import { parseMessage } from "../mime/parse.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { StoredContent } from "../model/records.ts";
+import { expandSync } from "./compression.ts";
 
-export function parseStored({ deflated, whole }: StoredContent): Promise<ParsedMessage> {
-  return parseMessage(inflateRawSync(deflated), { skeleton: !whole });
+export function parseStored(content: StoredContent): Promise<ParsedMessage> {
+  return parseMessage(expandSync(content), { skeleton: !content.whole });
 }

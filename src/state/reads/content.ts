@@ -48,6 +48,6 @@ export function addressesOf(db: Database, messageId: string): CopyAddress[] {
   });
 }
 
-export function cacheWholeMessage(tx: Transaction, messageId: string, deflated: Uint8Array): void {
-  completeContent(tx.db, getMessage(tx.db, messageId)?.key ?? -1, deflated);
+export function cacheWholeMessage(tx: Transaction, messageId: string, compressed: Uint8Array): void {
+  completeContent(tx.db, getMessage(tx.db, messageId)?.key ?? -1, compressed);
 }

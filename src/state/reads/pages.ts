@@ -1,4 +1,3 @@
-import { inflateRawSync } from "node:zlib";
 import { type Encoded, encodeWithList } from "../../model/encoded.ts";
 import { ApiError } from "../../model/errors.ts";
 import { type Grant, requireAction } from "../../model/grant.ts";
@@ -7,7 +6,7 @@ import type { ConversationPage, MessagePage, PageRequest, QueryScope } from "../
 import { messageSummaryJson } from "../../model/projections.ts";
 import { snippetFor } from "../../query/snippet.ts";
 import { hasBacklog } from "../../store/collections.ts";
-import { getDeflatedText } from "../../store/contents.ts";
+import { getText } from "../../store/contents.ts";
 import type { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
 import { messagesByKeys, unparsedByKeys } from "../../store/messages.ts";
@@ -60,13 +59,10 @@ function evaluatePage(
   const total = (): number =>
     kind === "conversations" ? countMatches(db, filter, kind) : (knownTotal ?? countMatches(db, filter, "messages"));
   const snippets = (): MessagePage["snippets"] =>
-    messagesByKeys(db, keysOf(hits)).map(({ id, key, facts }) => {
-      const deflated = getDeflatedText(db, key);
-      return {
-        messageId: id,
-        ...snippetFor(syntax, { subject: facts.subject, text: deflated ? inflateRawSync(deflated).toString() : "" }),
-      };
-    });
+    messagesByKeys(db, keysOf(hits)).map(({ id, key, facts }) => ({
+      messageId: id,
+      ...snippetFor(syntax, { subject: facts.subject, text: getText(db, key) }),
+    }));
   return {
     scope,
     hits,

@@ -38,7 +38,7 @@ export function supplyText(tx: Transaction, messageId: string, message: IndexedM
   const { key, accountId } = before;
   const cached = getContent(tx.db, key);
   replaceFacts(tx.db, before, message);
-  putContent(tx.db, key, cached?.whole ? { ...message, content: cached } : message);
+  putContent(tx.db, key, cached?.whole && !message.content.whole ? { ...message, content: cached } : message);
   if (!tx.unindexed.has(key)) unindexText(tx.db, key);
   tx.unindexed.set(key, message.search);
   assertChange(tx, "backfill", before, { ...before, facts: message.facts });

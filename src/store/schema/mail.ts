@@ -50,8 +50,9 @@ CREATE TABLE message_contents (
   id INTEGER PRIMARY KEY,         -- in order of storing, so that large rows are appended and never moved
   key INTEGER NOT NULL UNIQUE,
   whole INTEGER NOT NULL,
-  text BLOB NOT NULL,
-  content BLOB NOT NULL
+  start INTEGER NOT NULL,         -- where the message begins in the expanded content
+  text BLOB,                      -- for snippets; null where the content has it, before the message
+  content BLOB NOT NULL           -- Brotli, as is the text
 ) STRICT;
 
 -- Text arrives folded and segmented by foldForIndex, so the tokenizer only has to split it.
