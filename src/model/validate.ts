@@ -19,15 +19,29 @@ const COMPILERS = {
   },
 };
 
+/** Collecting every error makes several objects for each wrong value, so a larger body is told only of its first. */
+const MAX_EXPLAINED_VALUES = 10_000;
+
 /** Ajv compiles a schema when it first sees it, so a route that is never called costs nothing at start. */
 export function validator(schema: TSchema, noun: keyof typeof COMPILERS): Validator {
   const { quick, thorough } = COMPILERS[noun];
   return (value) => {
     if (quick.compile(schema)(value)) return value;
-    const explain = thorough.compile(schema);
+    const explain = (isSmall(value) ? thorough : quick).compile(schema);
     explain(value);
     throw refusal(explain.errors ?? [], noun);
   };
+}
+
+function isSmall(root: unknown): boolean {
+  const values = [root];
+  for (const value of values) {
+    if (typeof value !== "object" || value === null) continue;
+    const inside = Array.isArray(value) ? value : Object.values(value);
+    if (values.length + inside.length > MAX_EXPLAINED_VALUES) return false;
+    values.push(...inside);
+  }
+  return true;
 }
 
 /** Of each union's alternatives, keeps the errors of the one that the caller most likely meant. */

@@ -7,6 +7,8 @@ import type { Sender, State } from "../state/index.ts";
 import type { Parsers } from "../sync/parsers.ts";
 
 const MESSAGES_PER_TASK = 250;
+const LF = 0x0a;
+const CR = 0x0d;
 
 export async function appendMessages(
   state: State,
@@ -34,8 +36,17 @@ function wireForm(bytes: Uint8Array): Uint8Array {
   if (bytes.length === 0) throw new ApiError("invalid_request", "The message is empty.");
   if (bytes.length > MAX_MESSAGE_BYTES)
     throw new ApiError("too_large", `A message can have at most ${MAX_MESSAGE_BYTES / 2 ** 20} MB.`);
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length).toString("latin1");
+  const source = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   // A NUL means a binary part, in which a line feed is data.
-  const converted = text.includes("\0") ? text : text.replace(/(?<!\r)\n/g, "\r\n");
-  return converted.length === text.length ? bytes : Buffer.from(converted, "latin1");
+  if (source.includes(0)) return bytes;
+  let missing = 0;
+  for (let at = source.indexOf(LF); at >= 0; at = source.indexOf(LF, at + 1)) if (source[at - 1] !== CR) missing++;
+  if (missing === 0) return bytes;
+  const converted = new Uint8Array(source.length + missing);
+  for (let from = 0, to = 0; from < source.length; from++) {
+    const byte = source[from] as number;
+    if (byte === LF && source[from - 1] !== CR) converted[to++] = CR;
+    converted[to++] = byte;
+  }
+  return converted;
 }

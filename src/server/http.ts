@@ -10,13 +10,14 @@ import Fastify, {
   type FastifyRequest,
   LogController,
 } from "fastify";
-import { sendError } from "../api/errors.ts";
+import { refuseUnreadable, sendError } from "../api/errors.ts";
 import { decorateRequests } from "../api/fastify-request.ts";
 import type { Api } from "../api/index.ts";
 import type { PerimeterOptions } from "../api/perimeter/index.ts";
 import { checkHost, isAllowedHost } from "../api/perimeter/origins.ts";
 import { v1Router } from "../api/router.ts";
 import { notFound } from "../model/errors.ts";
+import { MAX_REQUEST_HEAD_BYTES } from "../model/limits.ts";
 import type { Runtime } from "../runtime/contract/index.ts";
 import { MCP_HEADERS, serveMcp } from "./mcp.ts";
 import { serveOAuthCallback } from "./oauth-callback.ts";
@@ -50,6 +51,8 @@ export async function createHttpServer(
     logController: new LogController({ disableRequestLogging: true }),
     genReqId: () => randomUUID(),
     forceCloseConnections: true,
+    http: { maxHeaderSize: MAX_REQUEST_HEAD_BYTES },
+    clientErrorHandler: refuseUnreadable,
     routerOptions: { maxParamLength: 2048 },
     frameworkErrors: (error, request, reply) => {
       try {

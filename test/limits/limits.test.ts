@@ -1,3 +1,6 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { mail } from "../lab/mail.ts";
 import { imapScenes } from "../support/imap-scene.ts";
@@ -56,6 +59,10 @@ test("a request that is past a limit is refused with the limit, and changes noth
       8192,
     ],
     ["GET", "/search", { query: { q: "x".repeat(4097) } }, 4096],
+    ["GET", "/search", { query: { q: "語".repeat(4097) } }, 4096],
+    ["GET", "/search", { query: { q: "x".repeat(66_000) } }, "64 KB"],
+    ["POST", "/read", { body: { calls: ["x".repeat(5e6)] } }, "4 MB"],
+    ["POST", `${account.path}/drafts`, { body: { to: numbered(20_000) } }, 1000],
     ["GET", "/search", { query: { q: "a ".repeat(101) } }, 100],
     ["GET", "/search", { query: { q: `${"(".repeat(11)}a${")".repeat(11)}` } }, 10],
     ["GET", "/search", { query: { limit: 501 } }, 500],
@@ -66,4 +73,15 @@ test("a request that is past a limit is refused with the limit, and changes noth
     expect(body.message.replaceAll(",", "")).toContain(String(limit));
   }
   expect(await api.seq()).toBe(seq);
+});
+
+test("a caller that is still sending hears why its body is refused", async () => {
+  const { api, daemon } = await scene({});
+  const socket = connect(new URL(daemon.url).port, "127.0.0.1");
+  const head = `Host: localhost\r\nAuthorization: Bearer ${api.token}\r\nContent-Type: application/json`;
+  socket.write(`POST /v1/read HTTP/1.1\r\n${head}\r\nContent-Length: 20000000\r\n\r\n`);
+  await once(socket, "readable");
+  socket.write(Buffer.alloc(20e6));
+  socket.write(`GET /v1/health HTTP/1.1\r\n${head}\r\nConnection: close\r\n\r\n`);
+  expect(await text(socket)).toMatch(/^HTTP\/1.1 413 .*at most 4 MB.*HTTP\/1.1 200 /s);
 });
