@@ -30,6 +30,11 @@ export function hasCode(error: unknown, code: ErrorCode): error is ApiError {
   return error instanceof ApiError && error.code === code;
 }
 
+/** The server said no. An answer that makes no sense leaves open what it did. */
+export function isRefusal(error: unknown): error is ApiError {
+  return hasCode(error, "provider_error") && error.details?.reason !== "protocol";
+}
+
 export function notFound(what: string): ApiError {
   return new ApiError("not_found", `There is no such ${what}.`);
 }

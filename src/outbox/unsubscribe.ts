@@ -4,7 +4,7 @@ import { request } from "node:https";
 import { BlockList, isIP } from "node:net";
 import { headerValues } from "../mime/reply-headers.ts";
 import { ApiError } from "../model/errors.ts";
-import { forbidden, type Grant, requireAction } from "../model/grant.ts";
+import { forbidden, type Grant, isWithin, requireAction } from "../model/grant.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { MessageName } from "../sync/message-content.ts";
 import type { Desk } from "./letter.ts";
@@ -12,7 +12,7 @@ import type { Desk } from "./letter.ts";
 export type WebTransport = {
   resolveHost(hostname: string): Promise<string[]>;
   /** Connects to `address` whatever the URL's host resolves to by then, follows no redirect, and gives the status. */
-  postForm(url: URL, address: string, form: string): Promise<number>;
+  postForm(url: URL, address: string, form: string, signal: AbortSignal): Promise<number>;
 };
 
 const TIMEOUT_MS = 15_000;
@@ -27,20 +27,14 @@ const GLOBAL_IPV6 = blockList("2000::/3");
 
 export const HTTPS_TRANSPORT: WebTransport = {
   resolveHost: async (hostname) => (await lookup(hostname, { all: true })).map(({ address }) => address),
-  postForm: (url, address, form) =>
+  postForm: (url, address, form, signal) =>
     new Promise((resolve, reject) => {
       const headers = {
         host: url.host,
         "content-type": "application/x-www-form-urlencoded",
         "content-length": form.length,
       };
-      const options = {
-        method: "POST",
-        hostname: address,
-        headers,
-        agent: false,
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      };
+      const options = { method: "POST", hostname: address, headers, agent: false, signal };
       // Node takes the name to verify the certificate against from the Host header.
       request(url, options, (response) => {
         resolve(response.statusCode ?? 0);
@@ -51,17 +45,48 @@ export const HTTPS_TRANSPORT: WebTransport = {
     }),
 };
 
-export async function unsubscribe(
+/** The requests under way, none of which outlives its token. */
+export class Unsubscriptions {
+  readonly #desk: Desk;
+  readonly #transport: WebTransport;
+  readonly #holders = new Map<AbortController, string>();
+
+  constructor(desk: Desk, transport: WebTransport) {
+    this.#desk = desk;
+    this.#transport = transport;
+  }
+
+  async request(grant: Grant, name: MessageName): Promise<void> {
+    const control = new AbortController();
+    const deadline = setTimeout(() => control.abort(), TIMEOUT_MS);
+    this.#holders.set(control, grant.holder);
+    try {
+      await unsubscribe(this.#desk, this.#transport, grant, name, control.signal);
+    } finally {
+      clearTimeout(deadline);
+      this.#holders.delete(control);
+    }
+  }
+
+  endWithin(revoked: string): void {
+    for (const [control, holder] of this.#holders)
+      if (isWithin(holder, revoked)) control.abort(forbidden("The token has been revoked."));
+  }
+}
+
+async function unsubscribe(
   { state, parsers }: Desk,
   transport: WebTransport,
   grant: Grant,
   { accountId, messageId }: MessageName,
+  signal: AbortSignal,
 ): Promise<void> {
   requireAction(grant, "send", "Unsubscribing");
   if (grant.recipients !== null)
     throw forbidden("Unsubscribing contacts a web server, which a token limited to some recipients may not.");
   const url = oneClickUrl(await parsers.write("heading", await state.read.contentInScope(grant, accountId, messageId)));
   const unreachable = (): never => {
+    if (signal.reason instanceof ApiError) throw signal.reason;
     throw new ApiError("provider_unavailable", "The list's web server could not be reached.");
   };
   const host = url.hostname.replace(/^\[|\]$/g, "");
@@ -71,7 +96,8 @@ export async function unsubscribe(
       "conflict",
       "The message's unsubscribe address is on a private network, so it was not contacted.",
     );
-  const status = await transport.postForm(url, addresses[0] ?? unreachable(), ONE_CLICK).catch(unreachable);
+  if (signal.aborted) unreachable();
+  const status = await transport.postForm(url, addresses[0] ?? unreachable(), ONE_CLICK, signal).catch(unreachable);
   if (status < 200 || status > 299)
     throw new ApiError(
       "provider_error",

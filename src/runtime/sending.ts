@@ -1,7 +1,6 @@
 import { type Grant, OWNER } from "../model/grant.ts";
 import type { MutationState } from "../model/mutation.ts";
 import { replyContextOf, saveDraft, send } from "../outbox/compose.ts";
-import { unsubscribe } from "../outbox/unsubscribe.ts";
 import type { Sender, StateReader } from "../state/index.ts";
 import type { NewMutationName } from "./contract/commands.ts";
 import type { SendingCalls } from "./contract/sending.ts";
@@ -33,6 +32,6 @@ export function sendingCalls(services: Services, { read }: StateReader): Sending
       queue(grant, name, (sender) => state.write.acceptDraftRemoval(sender, draftId)),
     send: (grant, name, request) =>
       queue(grant, name, (sender) => send(services, sender, request, () => accounts.requireAbleToSend(name.accountId))),
-    unsubscribe: (grant, name) => unsubscribe(services, services.network, grant, name),
+    unsubscribe: (grant, name) => services.unsubscriptions.request(grant, name),
   };
 }

@@ -11,6 +11,7 @@ import { Feed } from "../feed/feed.ts";
 import { Retention } from "../feed/retention.ts";
 import { OWNER } from "../model/grant.ts";
 import type { Log } from "../model/log.ts";
+import { Unsubscriptions } from "../outbox/unsubscribe.ts";
 import { openState, type State } from "../state/index.ts";
 import { MessageContent } from "../sync/message-content.ts";
 import { Parsers } from "../sync/parsers.ts";
@@ -31,6 +32,7 @@ export type Services = {
   readonly network: Network;
   readonly signIns: SignIns;
   readonly content: MessageContent;
+  readonly unsubscriptions: Unsubscriptions;
   readonly feed: Feed;
   readonly backups: Backups;
   readonly retention: Retention;
@@ -58,6 +60,7 @@ export async function startServices({
   const content = new MessageContent(state, parsers, ({ accountId, messageId }) =>
     accounts.download(accountId, messageId),
   );
+  const unsubscriptions = new Unsubscriptions({ state, parsers, content }, network);
   const feed = new Feed(state, await state.read.headSeq(), spoolDirectory);
   const backups = new Backups(state, spoolDirectory);
   const retention = new Retention(state, log);
@@ -66,6 +69,7 @@ export async function startServices({
   tokens.revocations.on("revoked", (holder) => feed.endWithin(holder));
   tokens.revocations.on("revoked", (holder) => backups.endWithin(holder));
   tokens.revocations.on("revoked", (holder) => void signIns.endWithin(holder));
+  tokens.revocations.on("revoked", (holder) => unsubscriptions.endWithin(holder));
   // Its unsent mail is now to be stored as drafts.
   tokens.revocations.on("revoked", () => accounts.wake());
   const adminToken = await tokens.start();
@@ -90,6 +94,7 @@ export async function startServices({
     network,
     signIns,
     content,
+    unsubscriptions,
     feed,
     backups,
     retention,

@@ -14,6 +14,8 @@ export type { AccountRow, Link, SealedConfig } from "./accounts.ts";
 export type { Delivery } from "./automation/deliveries.ts";
 export type { Sender } from "./commands/accept.ts";
 export type { LogPage } from "./log/backlog.ts";
+export type { Destination } from "./outbox/doubles.ts";
+export type { MessagePush } from "./outbox/plan-messages.ts";
 export type { PushStep } from "./outbox/push.ts";
 export type { OpenedMessage } from "./reads/content.ts";
 export type { Outgoing, Reviewed } from "./sending/accept-send.ts";

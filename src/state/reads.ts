@@ -20,6 +20,7 @@ export { logPage } from "./log/backlog.ts";
 export { spoolCatchUp } from "./log/catch-up.ts";
 export { spoolSnapshot } from "./log/snapshot.ts";
 export { listMutations, readMutation } from "./outbox/control.ts";
+export { doubledCopies } from "./outbox/doubles.ts";
 export { addressesOf, contentAt, contentInScope, contentOf, openMessage } from "./reads/content.ts";
 export { conversationView, envelopeOf } from "./reads/conversations.ts";
 export { completeAddress, listMailboxes, listSmartMailboxes, listTags, readSmartMailbox } from "./reads/lists.ts";

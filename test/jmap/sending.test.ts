@@ -1,8 +1,9 @@
-import { afterAll, afterEach, beforeEach, describe, expect, test, vi } from "vitest";
+import { afterAll, afterEach, beforeEach, describe, expect, test } from "vitest";
+import { methodError } from "../lab/jmap-front.ts";
 import { mail } from "../lab/mail.ts";
 import { startRelay } from "../lab/relay.ts";
 import { daemonView } from "../providers/server-view.ts";
-import { IN_DRAFTS, IN_SENT, KIM, LEE, letter } from "../sending/scene.ts";
+import { IN_DRAFTS, IN_SENT, KIM, LEE, letter, skipPauses } from "../sending/scene.ts";
 import { jmapScenes } from "../support/jmap-scene.ts";
 
 const SUBMIT = /EmailSubmission\/set/;
@@ -53,11 +54,7 @@ test("another client's draft is sent with its attachment", async () => {
 });
 
 describe("a message is sent once, with one Sent copy,", () => {
-  // With this thread's clock ahead of the store's, the pauses between searches of Sent are already over.
-  beforeEach(() => {
-    const now = Date.now;
-    return vi.spyOn(Date, "now").mockImplementation(() => now() + 20_000).mockRestore;
-  });
+  beforeEach(skipPauses);
   const thenAnswer = (reply) => (network) => network.intercept(SUBMIT, (_, forward) => forward().then(() => reply), 1);
   test.each([
     ["the answer is lost", [], (network) => network.cutAfter(SUBMIT)],
@@ -100,6 +97,58 @@ describe("a message is sent once, with one Sent copy,", () => {
     expect([failures.map(({ target }) => target), recipients()]).toEqual([[LEE.email], [KIM.email]]);
     await expectEverywhere(made, { some: IN_SENT });
   });
+});
+
+describe("a draft whose sending does not go through is one draft", () => {
+  test.each([
+    [
+      "cancelled",
+      "it is cancelled while being stored",
+      /Email\/import/,
+      (forward, cancel) => cancel().then(() => forward()),
+    ],
+    [
+      "cancelled",
+      "it is cancelled and the answer to storing it is lost",
+      /Email\/import/,
+      (forward, cancel) =>
+        forward()
+          .then(cancel)
+          .then(() => null),
+    ],
+    ["uncertain", "the server gives an error that no standard names", SUBMIT, () => methodError("banana")],
+  ])("%s, when %s", async (status, _, method, disturb) => {
+    const made = await scene();
+    const { api, account, network } = made;
+    const { entityId: draftId } = await account.command("/drafts", letter("draft"));
+    const { bodyToken } = await account.message("draft");
+    const cancel = async () => api.post(`${account.path}/mutations/${(await queued).clientMutationId}/cancel`);
+    let disturbed;
+    network.intercept(method, (_, forward) => (disturbed = disturb(forward, cancel)), 1);
+    const queued = api.post(`${account.path}/send`, { draftId, bodyToken });
+    await queued;
+    skipPauses();
+    expect((await account.settled(await queued)).status).toBe(status);
+    await disturbed;
+    await expectEverywhere(made, { draft: IN_DRAFTS });
+    expect([(await account.message("draft")).id, recipients()]).toEqual([draftId, []]);
+  });
+});
+
+test("a send waits while the server is away, and fails when it takes all but the upload", async () => {
+  const { api, account, network, calls } = await scene();
+  skipPauses();
+  network.intercept(/upload/, () => ({ status: 500 }));
+  const lift = network.intercept(/./, () => ({ status: 502 }));
+  const queued = await api.post(`${account.path}/send`, letter("heavy"));
+  await expect.poll(() => calls("session").length).toBeGreaterThan(30);
+  expect((await api.get(`${account.path}/mutations/${queued.clientMutationId}`)).status).toBe("pending");
+  lift();
+  expect(await account.settled(queued)).toMatchObject({
+    status: "failed",
+    error: { message: expect.stringContaining("500") },
+  });
+  expect([(await account.message("heavy")).id, recipients()]).toEqual([queued.entityId, []]);
 });
 
 test("a message that the server's relay refuses is one draft, and never in Sent", async () => {

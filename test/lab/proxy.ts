@@ -23,10 +23,20 @@ export type LabProxy = {
   cutAfter(pattern: RegExp): Promise<void>;
   /** The server never gets the line; the client gets its tag followed by `reply`, such as `NO [OVERQUOTA] Full`. */
   answer(pattern: RegExp, reply: string): Promise<void>;
+  /** The server gets the line, and that connection then stalls. */
+  stallAfter(pattern: RegExp): Promise<void>;
+  /** The server gets the line. The first of its next writes in which `found` occurs has that replaced. */
+  garble(pattern: RegExp, found: RegExp, replacement: string): Promise<void>;
+  /** The client is cut while the line is on its way. Gives a function that delivers it and waits for the answer. */
+  cutInFlight(pattern: RegExp): Promise<() => Promise<void>>;
   stop(): Promise<void>;
 };
 
-type Action = { readonly kind: "cutBefore" | "cutAfter" } | { readonly kind: "answer"; readonly reply: string };
+type Action =
+  | { readonly kind: "cutBefore" | "cutAfter" | "stallAfter" }
+  | { readonly kind: "answer"; readonly reply: string }
+  | { readonly kind: "garble"; readonly found: RegExp; readonly replacement: string }
+  | { readonly kind: "cutInFlight"; readonly hold: (deliver: () => Promise<void>) => void };
 type Rule = Action & { readonly pattern: RegExp; readonly fired: () => void };
 type Link = { readonly client: Socket; readonly server: Socket; stalled: boolean };
 
@@ -54,6 +64,7 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
     const down = delayLine(() => roundTrip / 2);
     let partialLine = "";
     let cutting = false;
+    let garbling: Extract<Rule, { kind: "garble" }> | undefined;
     // RFC 7888: a `{n+}` literal follows without waiting, so an answered command's remainder must be held back too.
     let heldBytes = 0;
 
@@ -67,9 +78,26 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
         rule.fired();
         return;
       }
+      if (rule.kind === "garble") {
+        garbling = rule;
+        return;
+      }
+      if (rule.kind === "stallAfter") {
+        link.stalled = true;
+        rule.fired();
+        return;
+      }
       cutting = true;
       up(() => {
         if (rule.kind === "cutBefore") return finish();
+        if (rule.kind === "cutInFlight") {
+          client.removeAllListeners("close").destroy();
+          return rule.hold(async () => {
+            server.write(`${line}\r\n`);
+            await once(server, "data");
+            drop(link);
+          });
+        }
         server.removeAllListeners("data").once("data", finish);
         setTimeout(finish, ANSWER_WAIT_MS).unref();
       });
@@ -96,13 +124,20 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
           if (rule) fired.push({ rule, line });
         }
         if (rule?.kind === "answer") heldBytes = bytesThatFollow(piece);
-        if (!rule || rule.kind === "cutAfter") passed += piece;
-        if (rule && rule.kind !== "answer") break;
+        if (!rule || ["cutAfter", "stallAfter", "garble"].includes(rule.kind)) passed += piece;
+        if (rule && rule.kind !== "answer" && rule.kind !== "garble") break;
       }
       up(() => server.write(passed, "latin1"));
       for (const { rule, line } of fired) apply(rule, line);
     });
-    server.on("data", (chunk: Buffer) => down(() => link.stalled || client.write(chunk)));
+    function garbled(chunk: Buffer): Buffer {
+      if (!garbling?.found.test(chunk.toString("latin1"))) return chunk;
+      const { found, replacement, fired } = garbling;
+      garbling = undefined;
+      fired();
+      return Buffer.from(chunk.toString("latin1").replace(found, replacement), "latin1");
+    }
+    server.on("data", (chunk: Buffer) => down(() => link.stalled || client.write(garbled(chunk))));
     client.on("close", () => up(() => server.end(() => drop(link))));
     server.on("close", () => down(() => link.stalled || client.end()));
     for (const socket of [client, server]) socket.on("error", () => socket.destroy());
@@ -136,6 +171,9 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
     cutBefore: (pattern) => addRule(pattern, { kind: "cutBefore" }),
     cutAfter: (pattern) => addRule(pattern, { kind: "cutAfter" }),
     answer: (pattern, reply) => addRule(pattern, { kind: "answer", reply }),
+    stallAfter: (pattern) => addRule(pattern, { kind: "stallAfter" }),
+    garble: (pattern, found, replacement) => addRule(pattern, { kind: "garble", found, replacement }),
+    cutInFlight: (pattern) => new Promise((hold) => addRule(pattern, { kind: "cutInFlight", hold })),
     async stop(): Promise<void> {
       cut();
       await once(listener.close(), "close");

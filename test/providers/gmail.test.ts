@@ -151,6 +151,20 @@ describe("changing Gmail", () => {
     expect(error.code).toBe("conflict");
   });
 
+  test("a destroy spares mail that has a label which is left out, or hidden from IMAP", async () => {
+    const messages = { left: ["inbox", "Work"], hidden: ["inbox", "Büro/Reisen"], plain: ["inbox"] };
+    const prepare = async ({ gmail, web }) => {
+      gmail.find("Büro/Reisen").hidden = true;
+      await web.copy("inbox", "plain", "[Gmail]/Important");
+    };
+    const { account, gmail, shown, post } = await scene(messages, { prepare, sync: { excludeFolders: ["Work"] } });
+    for (const subject of Object.keys(messages))
+      expect((await account.settled(await post(subject, "destroy"))).status).toBe("confirmed");
+    expect(await shown()).toEqual({ hidden: ["archive"] });
+    expect((await account.settled(await post("hidden", "destroy"))).error.message).toContain("Büro/Reisen");
+    expect([...gmail.messages].map((message) => gmail.labelsOf(message))).toEqual([["Work"], ["Büro/Reisen"]]);
+  });
+
   test("what Gmail cannot do is refused with the reason", async () => {
     const prepare = ({ gmail }) => Object.assign(gmail.special("\\Trash"), { hidden: true });
     const { api, account, post, pathOf, idOf, shown } = await scene({ sent: ["sent"], spam: ["junk"] }, { prepare });

@@ -1,4 +1,4 @@
-import { afterAll, afterEach, beforeAll, expect } from "vitest";
+import { afterAll, afterEach, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { labNetwork } from "../lab/network.ts";
 import { otherClient } from "../lab/other-client.ts";
 import { startProxy } from "../lab/proxy.ts";
@@ -15,6 +15,12 @@ export const IN_DRAFTS = { folders: ["drafts"], keywords: ["$draft", "$seen"] };
 export const inInbox = (...keywords) => ({ folders: ["inbox"], keywords });
 export const letter = (subject, fields = {}) => ({ to: [KIM], subject, text: `Text of ${subject}`, ...fields });
 export const inSeconds = (seconds) => new Date(Date.now() + seconds * 1000).toISOString();
+
+/** With this thread's clock ahead of the store's, each pause between a send's tries or searches is already over. */
+export function skipPauses() {
+  const now = Date.now;
+  onTestFinished(vi.spyOn(Date, "now").mockImplementation(() => now() + 7_200_000).mockRestore);
+}
 
 /** One post office and daemon for the enclosing block. The function that it returns makes an account behind proxies. */
 export function sendingScenes(dovecotOptions = {}) {

@@ -4,9 +4,11 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { createServer as createSecureServer } from "node:https";
+import { createServer as createSocketServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { promisify } from "node:util";
-import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from "vitest";
+import { HTTPS_TRANSPORT } from "../../dist/outbox/unsubscribe.js";
 import { startDovecot } from "../lab/dovecot.ts";
 import { mail } from "../lab/mail.ts";
 import { labNetwork } from "../lab/network.ts";
@@ -82,6 +84,26 @@ test("it refuses an address that is not public, however it is spelled", async ()
 test("a token that is limited to some recipients may not", async () => {
   const api = await daemon.mint({ recipients: ["@list.test"] });
   expect([await unsubscribe("<https://list.test/>", { api }), posts]).toEqual([403, []]);
+});
+
+test("revoking the token stops it before anything is posted", async () => {
+  const api = await daemon.mint({});
+  vi.spyOn(network, "resolveHost").mockImplementationOnce(() =>
+    daemon.api.delete(`/tokens/${api.id}`).then(() => [PUBLIC]),
+  );
+  expect([await unsubscribe("<https://list.test/>", { api }), posts]).toEqual([403, []]);
+});
+
+test("the real transport gives up a connection that is still being made when it is told to", async () => {
+  const silent = createSocketServer();
+  await once(silent.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => void silent.close());
+  const control = new AbortController();
+  silent.on("connection", () => control.abort("revoked"));
+  const url = new URL(`https://localhost:${silent.address().port}/`);
+  await expect(HTTPS_TRANSPORT.postForm(url, "127.0.0.1", "a=b", control.signal)).rejects.toMatchObject({
+    cause: "revoked",
+  });
 });
 
 test("the real transport connects to the given address, and holds the certificate to the URL's host", async () => {

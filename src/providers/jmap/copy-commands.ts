@@ -1,4 +1,4 @@
-import { type ApiError, hasCode, toErrorBody } from "../../model/errors.ts";
+import { type ApiError, isRefusal, toErrorBody } from "../../model/errors.ts";
 import type { CopyAddress, MessagePlan, Outcome, RemoteCopy } from "../../model/remote.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Connection, SetResult } from "./connection.ts";
@@ -69,7 +69,7 @@ export class CopyCommands {
   }
 
   #refuse(plan: MessagePlan, error: ApiError): void {
-    if (!hasCode(error, "provider_error")) throw error;
+    if (!isRefusal(error)) throw error;
     this.#stopped.set(plan, { messageId: plan.messageId, kind: "refused", error: toErrorBody(error) });
   }
 }

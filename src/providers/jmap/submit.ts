@@ -4,7 +4,7 @@
  * A server must take the Bcc header out, but Cyrus 3.6 delivers it. So a message that has one is stored a second time
  * without it, and that carrier is what the server sends.
  */
-import { ApiError, toErrorBody } from "../../model/errors.ts";
+import { ApiError, hasCode, toErrorBody } from "../../model/errors.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Receipt, Submission } from "../provider.ts";
 import { importOf } from "./append.ts";
@@ -12,6 +12,20 @@ import type { Call, Connection, SetResult } from "./connection.ts";
 import { isProblem, type Problem, problemError } from "./errors.ts";
 import { CARRIER, type Patch, patchOf } from "./flags.ts";
 import { identityFor } from "./identities.ts";
+
+/** RFC 8620 3.6.2 and 5.3. An unknown error counts as `serverFail`, after which mail may well have gone. */
+const NOTHING_DONE = [
+  "serverUnavailable",
+  "unknownMethod",
+  "invalidArguments",
+  "invalidResultReference",
+  "forbidden",
+  "accountNotFound",
+  "accountNotSupportedByMethod",
+  "accountReadOnly",
+  "requestTooLarge",
+  "rateLimit",
+];
 
 type Stored = { readonly id: string; readonly isNew: boolean };
 
@@ -28,8 +42,19 @@ export async function submit(
   const discard = async (email: Stored | null): Promise<void> => {
     if (email?.isNew) await connection.call("Email/set", { destroy: [email.id] }).catch(() => {});
   };
-  const kept = sentPath === null ? null : await store(senderCopy);
-  const sent = kept && bytes.length === senderCopy.length ? kept : await store(bytes, CARRIER);
+  const refuseAll = (error: unknown): Receipt["refused"] =>
+    recipients.map((recipient) => ({ recipient, error: toErrorBody(error) }));
+  const hasBcc = bytes.length !== senderCopy.length;
+  let kept: Stored | null;
+  let sent: Stored;
+  try {
+    kept = sentPath === null ? null : await store(senderCopy);
+    sent = kept && !hasBcc ? kept : await store(bytes, CARRIER);
+  } catch (error) {
+    // The server has just answered, so this is no outage to wait out for however long.
+    if (hasCode(error, "provider_unavailable")) return { refused: refuseAll(error) };
+    throw error;
+  }
   const filed = { ...patchOf("mailboxIds", [sentPath ?? ""], [draftsPath]), ...patchOf("keywords", [], ["$draft"]) };
   const envelope = { mailFrom: { email: from }, rcptTo: recipients.map((email) => ({ email })) };
   const request = {
@@ -45,13 +70,14 @@ export async function submit(
       (result) => refusalsIn(result, recipients),
       (error: unknown) => {
         if (!wasTurnedAway(error)) throw error;
-        return recipients.map((recipient) => ({ recipient, error: toErrorBody(error) }));
+        return refuseAll(error);
       },
     );
     if (refused.length > 0) await discard(kept);
     return { refused };
   } finally {
-    if (sent !== kept && refused?.length !== 0) await discard(sent);
+    // A carrier that was there already is left from an earlier try.
+    if (sent !== kept && refused?.length !== 0) await discard({ ...sent, isNew: sent.isNew || hasBcc });
   }
 }
 
@@ -91,7 +117,6 @@ function refusalsIn({ created, notCreated }: SetResult, recipients: readonly str
 
 /** Whether the server said that it did nothing. A fault of its own, or of a gateway, leaves that open. */
 function wasTurnedAway(error: unknown): boolean {
-  if (!(error instanceof ApiError) || isProblem(error, "serverFail", "serverPartialFail")) return false;
-  const { status, responseCode } = error.details ?? {};
-  return responseCode !== undefined || (Number(status) >= 400 && Number(status) < 500);
+  const status = error instanceof ApiError ? Number(error.details?.status) : Number.NaN;
+  return isProblem(error, ...NOTHING_DONE) || (status >= 400 && status < 500);
 }

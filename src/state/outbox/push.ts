@@ -7,7 +7,8 @@
  */
 
 import type { ApiErrorBody } from "../../model/error-body.ts";
-import type { Outcome } from "../../model/remote.ts";
+import { OWNER } from "../../model/grant.ts";
+import type { CopyAddress, Outcome } from "../../model/remote.ts";
 import { collectionsOf } from "../../store/collections.ts";
 import { deleteCopy, getCopy, putCopy } from "../../store/copies.ts";
 import { idOfMessage } from "../../store/messages.ts";
@@ -15,6 +16,7 @@ import { getTarget, putTarget, targetsInState } from "../../store/mutation-targe
 import { getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
 import { isMailboxCommand } from "../mail/mailbox-state.ts";
 import { refreshMessage } from "../mail/messages.ts";
+import { openAccount } from "../scope.ts";
 import { mailboxIdsResolver } from "../sync/mailbox-paths.ts";
 import type { Transaction } from "../transaction.ts";
 import { type MailboxPush, planMailbox } from "./plan-mailbox.ts";
@@ -78,25 +80,33 @@ export function recordOutcomes(
   const mutation = getMutation(tx.db, position);
   if (mutation?.status !== "pending") return;
   const fold = copyFolder(tx, mutation.accountId);
+  let isFirm = outcomes.every(({ kind }) => kind === "done");
   for (const outcome of outcomes) {
     const messageId = idOfMessage(tx.db, keys.get(outcome.messageId) ?? -1) ?? outcome.messageId;
     const target = getTarget(tx.db, position, messageId);
     if (target?.state !== "pending") continue;
-    if (outcome.kind === "done") {
-      fold({ ...outcome, messageId });
+    if (outcome.kind === "done" && fold({ ...outcome, messageId })) {
       confirmTarget(tx, target);
-    } else if (outcome.kind === "stale") noteMiss(tx, target);
+      continue;
+    }
+    isFirm = false;
+    if (outcome.kind === "stale") noteMiss(tx, target);
     else putTarget(tx.db, { ...target, state: "answered", error: outcome.kind === "refused" ? outcome.error : null });
   }
-  if (outcomes.some(({ kind }) => kind !== "done")) return;
+  if (!isFirm) return;
   if (hasPendingTargets(tx, mutation)) putMutation(tx.db, { ...mutation, push: "underway" });
   else settleByTargets(tx, mutation);
 }
 
-function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outcome, { kind: "done" }>) => void {
+/** Gives false for a new copy in a folder that has another message's id: later commands would hit that message. */
+function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outcome, { kind: "done" }>) => boolean {
+  const { labels } = openAccount(tx.db, OWNER, accountId).traits;
   const collectionIds = new Map(collectionsOf(tx.db, accountId).map(({ id, path }) => [path, id]));
   const mailboxIdsOf = mailboxIdsResolver(tx.db, accountId);
+  const ownerOf = ({ collection, remoteId }: CopyAddress): string | null | undefined =>
+    getCopy(tx.db, collectionIds.get(collection) ?? 0, remoteId)?.messageId;
   return ({ messageId, stored, removed }) => {
+    if (!labels && stored.some((copy) => (ownerOf(copy) ?? messageId) !== messageId)) return false;
     for (const { collection, remoteId } of removed)
       deleteCopy(tx.db, { collectionId: collectionIds.get(collection) ?? 0, remoteId });
     for (const { collection, remoteId, keywords, mailboxPaths } of stored) {
@@ -104,7 +114,7 @@ function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outco
       // The account leaves that folder out, so the copy is none of ours.
       if (collectionId === undefined) continue;
       const mailboxIds = mailboxIdsOf(mailboxPaths);
-      const formerOwner = getCopy(tx.db, collectionId, remoteId)?.messageId ?? messageId;
+      const formerOwner = ownerOf({ collection, remoteId }) ?? messageId;
       putCopy(tx.db, {
         collectionId,
         remoteId,
@@ -118,6 +128,7 @@ function copyFolder(tx: Transaction, accountId: string): (outcome: Extract<Outco
       // The server knew an appended message for one that it had, which must not show twice.
       if (formerOwner !== messageId) refreshMessage(tx, "command", formerOwner);
     }
+    return true;
   };
 }
 

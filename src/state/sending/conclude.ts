@@ -2,6 +2,7 @@
 import type { ApiErrorBody } from "../../model/error-body.ts";
 import { isWithin } from "../../model/grant.ts";
 import type { MutationState } from "../../model/mutation.ts";
+import { getAccount } from "../../store/accounts.ts";
 import { getMessage } from "../../store/messages.ts";
 import { targetsOfMessage } from "../../store/mutation-targets.ts";
 import { getMutation, type MutationRow, putMutation } from "../../store/mutations.ts";
@@ -68,14 +69,16 @@ export function endUnsent(
 }
 
 /** The draft that it was made from if that is still there, else the message itself, whatever the server says to it. */
-function keepAsDraft(tx: Transaction, { accountId }: MutationRow, { draftId, key }: SendRow): void {
+function keepAsDraft(tx: Transaction, { accountId }: MutationRow, { draftId, key, sendAt }: SendRow): void {
   const isBeingSaved = ({ messageId }: Version): boolean =>
     targetsOfMessage(tx.db, messageId).some(({ state, effect }) => state !== "failed" && effect.kind === "append");
   const versions = versionsOf(tx.db, draftId);
   // Only the one just before it: if saving that was refused, those that are still stored have an earlier text.
   const before = versions[versions.findIndex((version) => version.key === key) + 1];
   const isThere = before && (before.kept || isBeingSaved(before) || isStoredIn(tx, before, before.draftsId));
-  const source = isThere ? before : undefined;
+  // A JMAP server is given the message as a draft first. Once that may be there, it replaces the one it was made from.
+  const mayBeStored = sendAt <= tx.now && getAccount(tx.db, accountId)?.kind === "jmap";
+  const source = isThere && !mayBeStored ? before : undefined;
   const version = source ?? getVersion(tx.db, key);
   if (!version || (source && !isBeingSaved(source))) return;
   const shown = getMessage(tx.db, draftId) ?? null;

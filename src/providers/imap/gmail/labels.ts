@@ -13,18 +13,26 @@ import { type Layout, mailboxPathsIn } from "./layout.ts";
 /** What the steps of one push share. */
 export type Push = { readonly session: Session; readonly commands: CopyCommands; readonly layout: Layout };
 
+type ReadBack = Item & {
+  readonly found?: RemoteCopy;
+  readonly serverId?: string;
+  readonly labels?: ReadonlySet<string>;
+};
+
 /** Each item with its copy as the server has it now, or with none if it is gone. */
-export async function readBack(
-  { session, layout }: Push,
-  { mailbox, items }: OpenFolder,
-): Promise<(Item & { readonly found?: RemoteCopy; readonly serverId?: string })[]> {
+export async function readBack({ session, layout }: Push, { mailbox, items }: OpenFolder): Promise<ReadBack[]> {
   const rows = new Map<number, FetchMessageObject>();
   for (const set of session.uidSets(items.keys()))
     for await (const row of fetchRows(session, set, { flags: true })) if (row.labels) rows.set(row.uid, row);
   return [...items].map(([uid, item]) => {
     const row = rows.get(uid);
     if (!row || isDeleted(row.flags ?? [])) return item;
-    return { ...item, found: copyOf(layout, mailbox.path, mailbox.uidValidity, row), serverId: row.emailId };
+    return {
+      ...item,
+      found: copyOf(layout, mailbox.path, mailbox.uidValidity, row),
+      serverId: row.emailId,
+      labels: row.labels,
+    };
   });
 }
 

@@ -103,7 +103,21 @@ function withoutSystemLevel(mailboxes: readonly RemoteMailbox[]): RemoteMailbox[
 /** Sorted, and empty if the account leaves the message out. Starred, Important and hidden labels are no mailboxes. */
 export function mailboxPathsIn(layout: Layout, collection: string, labels: Iterable<string>): string[] {
   if (collection !== layout.allMail) return [collection];
-  // Google's documents spell it \Drafts, and its server \Draft.
-  const paths = [...labels].flatMap((name) => layout.labels.get(name === "\\Drafts" ? "\\Draft" : name)?.path ?? []);
+  const paths = [...labels].flatMap((name) => layout.labels.get(spelled(name))?.path ?? []);
   return (paths.length > 0 ? paths : [collection]).filter((path) => !layout.excluded.has(path)).sort();
+}
+
+/** The labels that file a message somewhere which the account does not show. They do not count on a draft. */
+export function unseenLabels(layout: Layout, labels: Iterable<string>): string[] {
+  const names = [...labels].map(spelled);
+  if (names.includes("\\Draft")) return [];
+  return names.filter((name) => {
+    const path = layout.labels.get(name)?.path;
+    return path === undefined ? !name.startsWith("\\") || name === "\\Sent" : layout.excluded.has(path);
+  });
+}
+
+/** Google's documents spell it \Drafts, and its server \Draft. */
+function spelled(label: string): string {
+  return label === "\\Drafts" ? "\\Draft" : label;
 }

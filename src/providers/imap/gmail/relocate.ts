@@ -1,23 +1,30 @@
 import { groupBy } from "../../../model/collections.ts";
 import { changeSet, sameValues } from "../../../model/commands.ts";
-import type { MessagePlan } from "../../../model/remote.ts";
+import type { MessagePlan, RemoteCopy } from "../../../model/remote.ts";
 import { type Item, itemsOf } from "../copy-commands.ts";
 import { remove, transferUids } from "../relocate.ts";
 import { enterAllMail, firstDestination, type Push, readBack, relabel } from "./labels.ts";
-import type { Layout } from "./layout.ts";
+import { type Layout, unseenLabels } from "./layout.ts";
 
-type Step = "relabel" | "bin" | "restore" | "destroy" | "labelInBin";
+type Step = "relabel" | "bin" | "restore" | "destroy" | "spare" | "labelInBin";
 
 /** Acts only on mail whose labels are as the plan has them: one more label, and a destroy is just an unlabelling. */
 export async function changeLabels(push: Push, plans: readonly MessagePlan[]): Promise<void> {
   const { commands, layout } = push;
   const items = itemsOf(plans);
+  const unseen = new Map<RemoteCopy, string | undefined>();
   await commands.inFolders(items, "read", async (folder) => {
-    for (const { found, ...item } of await readBack(push, folder))
+    for (const { found, labels = [], ...item } of await readBack(push, folder)) {
       if (!found || !sameValues(found.mailboxPaths, item.copy.mailboxPaths.toSorted())) commands.markStale(item);
+      unseen.set(item.copy, unseenLabels(layout, labels)[0]);
+    }
   });
 
-  const steps = groupBy(items, (item) => stepOf(layout, item));
+  const steps = groupBy(items, (item) => stepOf(layout, item, unseen.get(item.copy) !== undefined));
+  for (const item of steps.get("spare") ?? []) {
+    const label = `the label ${unseen.get(item.copy)}, which is hidden from IMAP`;
+    commands.refuse(item, `The message has ${label}. To delete it all the same, move it to Trash first.`);
+  }
   const destinationOf = ({ plan }: Item): string => firstDestination(layout, plan.add);
   for (const item of steps.get("labelInBin") ?? [])
     commands.refuse(item, "Gmail shows mail in Trash or Spam under no label. Move the message out instead.");
@@ -28,8 +35,11 @@ export async function changeLabels(push: Push, plans: readonly MessagePlan[]): P
   await destroy(push, steps.get("destroy") ?? []);
 }
 
-function stepOf({ bins }: Layout, { plan, copy }: Item): Step {
-  if (changeSet(copy.mailboxPaths, plan.add, plan.remove).length === 0) return "destroy";
+function stepOf({ bins, allMail }: Layout, { plan, copy }: Item, isFiledUnseen: boolean): Step {
+  if (changeSet(copy.mailboxPaths, plan.add, plan.remove).length === 0) {
+    if (!isFiledUnseen || copy.collection !== allMail) return "destroy";
+    return copy.mailboxPaths.includes(allMail) ? "spare" : "relabel";
+  }
   if (plan.add.some((path) => bins.includes(path))) return "bin";
   if (!bins.includes(copy.collection)) return "relabel";
   return plan.remove.includes(copy.collection) ? "restore" : "labelInBin";
