@@ -12,10 +12,22 @@ const RUNNING = "BOOTSTRAPPING_LETTERD";
 if (!process.env[RUNNING]) {
   process.env[RUNNING] = "1";
   process.chdir(fileURLToPath(new URL("..", import.meta.url)));
+  refuseLinkToClone();
   install();
   // Packing, which an install from git does too, runs nothing, and the package gets its own build when installed.
   if (process.env.npm_lifecycle_event !== "prepare") buildSqlite();
   compile();
+}
+
+/**
+ * To prepare a git URL, npm runs a second install in a temporary clone, and hands `--global` down to it. That one
+ * replaces the package's folder with a link to the clone, which is then deleted, and npm reports success.
+ */
+function refuseLinkToClone() {
+  const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global: global, npm_config_install_links: copies } = process.env;
+  if (!gitUrl || global !== "true" || copies === "true") return;
+  say("npm would leave a broken link. To install globally from a git URL, add --install-links.");
+  process.exit(1);
 }
 
 function install() {
