@@ -1,13 +1,14 @@
 /** What can be done to a view as a whole. */
+
 import { navigate } from "wouter/use-browser-location";
 import type { Schemas } from "../../src/client/index.ts";
+import { counted } from "../../src/model/amounts.ts";
 import { client, replica } from "../app/daemon.ts";
 import { type Mailbox, mailboxById } from "../app/mailboxes.ts";
 import { INBOX, pathOf, type View } from "../app/place.ts";
 import { stored } from "../triage/carry-out.ts";
 import { ask } from "../ui/ask.tsx";
 import { confirm } from "../ui/dialog.tsx";
-import { counted } from "../ui/format.ts";
 import { asTyped } from "./search-text.ts";
 
 type Saved = Schemas["SmartMailboxState"];

@@ -1,8 +1,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
+import { counted } from "../../src/model/amounts.ts";
 import { client, useReplica } from "../app/daemon.ts";
 import { type Mailbox, mailboxTree } from "../app/mailboxes.ts";
-import { counted, nameOf, subjectOf } from "../ui/format.ts";
+import { nameOf, subjectOf } from "../ui/format.ts";
 import { Notice } from "../ui/notice.tsx";
 
 /** The mailboxes of one account or, where `accountId` is empty, of all. */

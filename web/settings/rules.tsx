@@ -1,11 +1,12 @@
 import { ArrowDown, ArrowUp, ListFilter, Pause, Play, Plus, Trash2, Zap } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../src/client/index.ts";
+import { counted } from "../../src/model/amounts.ts";
 import { client } from "../app/daemon.ts";
 import { mailboxById, mailboxName } from "../app/mailboxes.ts";
 import { Button } from "../ui/button.tsx";
 import { confirm, showDialog } from "../ui/dialog.tsx";
-import { counted, fullDate } from "../ui/format.ts";
+import { fullDate } from "../ui/format.ts";
 import { Row, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Badge, ErrorNotice } from "../ui/notice.tsx";

@@ -1,12 +1,13 @@
 import { Pause, Play, Plus, Trash2, Webhook as WebhookIcon } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../src/client/index.ts";
+import { counted } from "../../src/model/amounts.ts";
 import { client } from "../app/daemon.ts";
 import { FormDialog } from "../ui/ask.tsx";
 import { Button } from "../ui/button.tsx";
 import { confirm, showDialog } from "../ui/dialog.tsx";
 import { Select, TextField } from "../ui/field.tsx";
-import { counted, fullDate } from "../ui/format.ts";
+import { fullDate } from "../ui/format.ts";
 import { Row, Section } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Badge, Notice } from "../ui/notice.tsx";

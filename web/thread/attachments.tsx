@@ -1,10 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Download, FileText } from "lucide-react";
 import type { ReactNode } from "react";
+import { byteSize } from "../../src/model/amounts.ts";
 import type { Message } from "../triage/plan.ts";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog, DialogActions, showDialog } from "../ui/dialog.tsx";
-import { byteSize } from "../ui/format.ts";
 import { Empty, Loading } from "../ui/layout.tsx";
 import { ErrorNotice } from "../ui/notice.tsx";
 import { toastError } from "../ui/toast.tsx";

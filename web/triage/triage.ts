@@ -1,10 +1,10 @@
+import { counted } from "../../src/model/amounts.ts";
 import { normalizeKeyword } from "../../src/model/commands.ts";
 import { replica } from "../app/daemon.ts";
 import { mailboxById, mailboxName, mailboxTree, type Role } from "../app/mailboxes.ts";
 import type { View } from "../app/place.ts";
 import { tagsOf } from "../list/search-text.ts";
 import { confirm } from "../ui/dialog.tsx";
-import { counted } from "../ui/format.ts";
 import { pick } from "../ui/picker.tsx";
 import { toast } from "../ui/toast.tsx";
 import { carryOut, createMailbox, messagesOf, type Target } from "./carry-out.ts";

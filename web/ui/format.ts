@@ -18,15 +18,6 @@ export function fullDate(instant: string | Date): string {
   return FULL.format(new Date(instant));
 }
 
-export function byteSize(bytes: number): string {
-  if (bytes < 1024) return `${bytes} B`;
-  return bytes < 1024 ** 2 ? `${Math.round(bytes / 1024)} KB` : `${(bytes / 1024 ** 2).toFixed(1)} MB`;
-}
-
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString()} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 export function nameOf(person: Person | null): string {
   return person?.name || person?.email || "Unknown sender";
 }

@@ -1,5 +1,6 @@
 import { type Command, Option } from "commander";
 import type { Schemas } from "../../client/http.ts";
+import { counted } from "../../model/amounts.ts";
 import { ApiError } from "../../model/errors.ts";
 import type { Account } from "../daemon/accounts.ts";
 import { type Connection, connect } from "../daemon/connect.ts";
@@ -8,7 +9,6 @@ import { usageError } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
 import { countMatches } from "../mail/find.ts";
 import { askText, askYes, canAsk } from "../terminal/ask.ts";
-import { counted } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
 import { askServers, withServers } from "./discover.ts";
 import { type AccountFlags, addAccountOptions, SERVER_FLAGS } from "./flags.ts";

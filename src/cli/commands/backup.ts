@@ -2,10 +2,10 @@ import { createWriteStream, existsSync } from "node:fs";
 import { rename, rm } from "node:fs/promises";
 import { pipeline } from "node:stream/promises";
 import type { Command } from "commander";
+import { byteSize } from "../../model/amounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
 import { filled } from "../options.ts";
-import { size } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
 
 export function declare(command: Command): void {
@@ -29,7 +29,11 @@ async function backUp(file: string, _: unknown, command: Command): Promise<void>
     await rm(partial, { force: true });
     throw new Failure(EXIT.failed, `No backup was written to ${file} (${(error as Error).message}).`);
   }
-  await printResult(json, { file, bytes: output.bytesWritten }, `Backed up ${size(output.bytesWritten)} to ${file}`);
+  await printResult(
+    json,
+    { file, bytes: output.bytesWritten },
+    `Backed up ${byteSize(output.bytesWritten)} to ${file}`,
+  );
   if (!json)
     note("It holds your mail, unencrypted. Account passwords need the secret key too: keep a copy of that apart.");
 }

@@ -2,13 +2,13 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Command } from "commander";
+import { counted } from "../../model/amounts.ts";
 import { connectTo } from "../daemon/connect.ts";
 import { printLinks, runDaemon } from "../daemon/run.ts";
 import { usageError } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
 import { countMatches } from "../mail/find.ts";
 import { parsePort } from "../options.ts";
-import { counted } from "../terminal/format.ts";
 import { print } from "../terminal/output.ts";
 
 export function declare(command: Command): void {

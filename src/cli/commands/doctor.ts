@@ -1,5 +1,6 @@
 import { statfsSync, statSync } from "node:fs";
 import type { Command } from "commander";
+import { byteSize } from "../../model/amounts.ts";
 import { ApiError } from "../../model/errors.ts";
 import { type Account, listAccounts, noAccountsYet, stateText } from "../daemon/accounts.ts";
 import { troubleOf } from "../daemon/automation.ts";
@@ -9,7 +10,6 @@ import { sendOverHttp } from "../daemon/transport.ts";
 import { EXIT, Failure } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
 import { globalOptions } from "../options.ts";
-import { size } from "../terminal/format.ts";
 import { oneLine, print, toJson } from "../terminal/output.ts";
 
 type Verdict = "ok" | "note" | "problem";
@@ -64,7 +64,7 @@ function* checkFolder(dataDir: string): Generator<Finding> {
     : { about: "Folder", verdict: "ok", text: `Only you can enter ${dataDir}.` };
   const { bavail, bsize } = statfsSync(dataDir);
   const free = bavail * bsize;
-  yield { about: "Disk", verdict: free < LOW_DISK_BYTES ? "problem" : "ok", text: `${size(free)} is free.` };
+  yield { about: "Disk", verdict: free < LOW_DISK_BYTES ? "problem" : "ok", text: `${byteSize(free)} is free.` };
 }
 
 async function checkWebApp({ address }: Connection): Promise<Finding> {

@@ -1,4 +1,5 @@
 import { type Command, Option } from "commander";
+import { count, counted } from "../../model/amounts.ts";
 import type { ArchivedMessage } from "../archive/message.ts";
 import { type ExportFormat, streamArchive, writeArchive } from "../archive/write.ts";
 import { accountFilter } from "../daemon/accounts.ts";
@@ -6,7 +7,6 @@ import { connect } from "../daemon/connect.ts";
 import { pagesOf } from "../daemon/pages.ts";
 import { EXIT, Failure, interruptionSignal, usageError } from "../failure.ts";
 import { accountOption, filled, queryOf, takeQuery } from "../options.ts";
-import { count, counted } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
 import { type Progress, withProgress } from "../terminal/progress.ts";
 import { download } from "../transfer/download.ts";

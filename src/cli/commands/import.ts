@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { count, counted } from "../../model/amounts.ts";
 import type { ArchiveProblem } from "../archive/message.ts";
 import { openArchive } from "../archive/open.ts";
 import { findAccount } from "../daemon/accounts.ts";
@@ -6,7 +7,6 @@ import { connect } from "../daemon/connect.ts";
 import { syncNow } from "../daemon/sync.ts";
 import { EXIT } from "../failure.ts";
 import { accountOption, filled } from "../options.ts";
-import { count, counted } from "../terminal/format.ts";
 import { note, oneLine, printResult } from "../terminal/output.ts";
 import { type Progress, withProgress } from "../terminal/progress.ts";
 import { describe, type Fate } from "../transfer/batch.ts";

@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Schemas } from "../../client/http.ts";
+import { counted } from "../../model/amounts.ts";
 import { accountIdOf } from "../daemon/accounts.ts";
 import { type Rule, standingOf } from "../daemon/automation.ts";
 import { type Connection, connect } from "../daemon/connect.ts";
@@ -22,7 +23,6 @@ import {
   yesOption,
 } from "../options.ts";
 import { confirm } from "../terminal/confirm.ts";
-import { counted } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
 import { type Column, printRows } from "../terminal/table.ts";
 

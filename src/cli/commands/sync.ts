@@ -1,11 +1,11 @@
 import type { Command } from "commander";
+import { counted } from "../../model/amounts.ts";
 import { ApiError } from "../../model/errors.ts";
 import { type Account, accountsOf } from "../daemon/accounts.ts";
 import { connect } from "../daemon/connect.ts";
 import { syncNow } from "../daemon/sync.ts";
 import { Failure, reportFailure } from "../failure.ts";
 import { accountOption } from "../options.ts";
-import { counted } from "../terminal/format.ts";
 import { printResult } from "../terminal/output.ts";
 
 export function declare(command: Command): void {

@@ -1,5 +1,6 @@
 import type { Command } from "commander";
 import type { Schemas } from "../../client/http.ts";
+import { counted } from "../../model/amounts.ts";
 import { accountIdOf } from "../daemon/accounts.ts";
 import { standingOf, type Webhook } from "../daemon/automation.ts";
 import { type Connection, connect } from "../daemon/connect.ts";
@@ -8,7 +9,6 @@ import { addEventOptions, type EventFlags, eventKindsOf } from "../event-options
 import { usageError } from "../failure.ts";
 import { addSwitch, enabledOf, filled, type Switch, yesOption } from "../options.ts";
 import { confirm } from "../terminal/confirm.ts";
-import { counted } from "../terminal/format.ts";
 import { note, printResult } from "../terminal/output.ts";
 import { type Column, printRows } from "../terminal/table.ts";
 

@@ -1,8 +1,8 @@
 import type { Schemas } from "../../client/http.ts";
 import { accountsNamed } from "../../client/names.ts";
+import { count } from "../../model/amounts.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
 import { commandLine } from "../invocation.ts";
-import { count } from "../terminal/format.ts";
 import type { Connection } from "./connect.ts";
 
 export type Account = Schemas["AccountState"];

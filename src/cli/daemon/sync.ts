@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { count } from "../../model/amounts.ts";
 import { EXIT, Failure } from "../failure.ts";
-import { count } from "../terminal/format.ts";
 import { note, oneLine } from "../terminal/output.ts";
 import { type Progress, withProgress } from "../terminal/progress.ts";
 import { type Account, isCutOff, stateText } from "./accounts.ts";

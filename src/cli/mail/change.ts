@@ -1,12 +1,13 @@
 // What `tag`, `mark` and `move` share: choosing messages, and one bulk command for each account that has some.
+
 import type { Command } from "commander";
+import { counted } from "../../model/amounts.ts";
 import { accountIdOf, accountsOf } from "../daemon/accounts.ts";
 import type { Connection } from "../daemon/connect.ts";
 import { mailboxIdOf } from "../daemon/mailboxes.ts";
 import { type Mutation, reportOutcome, settlement } from "../daemon/mutations.ts";
 import { usageError } from "../failure.ts";
 import { accountOption, filled, waitOption } from "../options.ts";
-import { counted } from "../terminal/format.ts";
 import { printResult } from "../terminal/output.ts";
 import { countMatches, findMessages } from "./find.ts";
 

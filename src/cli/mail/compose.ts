@@ -1,4 +1,5 @@
 // From flags and standard input to the fields of a message.
+
 import { readFile, stat } from "node:fs/promises";
 import { basename } from "node:path";
 import { buffer } from "node:stream/consumers";
@@ -6,11 +7,11 @@ import { type Command, InvalidArgumentError } from "commander";
 import addressparser from "nodemailer/lib/addressparser";
 import { detectMimeType } from "nodemailer/lib/mime-funcs";
 import type { Schemas } from "../../client/http.ts";
+import { byteSize } from "../../model/amounts.ts";
 import { MAX_OUTGOING_BYTES } from "../../model/limits.ts";
 import type { Connection } from "../daemon/connect.ts";
 import { EXIT, Failure, usageError } from "../failure.ts";
 import { collect, filled } from "../options.ts";
-import { size } from "../terminal/format.ts";
 import { note } from "../terminal/output.ts";
 import { addDeliveryOptions, type DeliveryFlags } from "./deliver.ts";
 
@@ -67,7 +68,8 @@ export async function attachmentsOf({ attach = [] }: ComposeFlags): Promise<NonN
     total += stats.size;
   }
   const limit = MAX_OUTGOING_BYTES * 0.75;
-  if (total > limit) throw usageError(`The attachments take ${size(total)}, and at most ${size(limit)} can be sent.`);
+  if (total > limit)
+    throw usageError(`The attachments take ${byteSize(total)}, and at most ${byteSize(limit)} can be sent.`);
   return Promise.all(
     attach.map(async (file) => ({
       filename: basename(file),

@@ -1,6 +1,7 @@
 import type { Schemas } from "../../client/http.ts";
 import type { Address } from "../../model/address.ts";
-import { addressText, fields, size, time } from "../terminal/format.ts";
+import { byteSize } from "../../model/amounts.ts";
+import { addressText, fields, time } from "../terminal/format.ts";
 import { oneLine } from "../terminal/output.ts";
 import type { Message } from "./columns.ts";
 
@@ -24,7 +25,7 @@ export function renderMessage(message: Opened, text: string): string {
     Tags: keywords.filter((keyword) => !keyword.startsWith("$")).join(", "),
   });
   const parts = attachments.map((part) =>
-    oneLine(`Attachment ${part.id}: ${part.filename ?? "unnamed"} (${part.contentType}, ${size(part.size)})`),
+    oneLine(`Attachment ${part.id}: ${part.filename ?? "unnamed"} (${part.contentType}, ${byteSize(part.size)})`),
   );
   const lines = text
     .trimEnd()

@@ -1,15 +1,6 @@
 import type { Address } from "../../model/address.ts";
 import { oneLine } from "./output.ts";
 
-/** By hand, since loading Intl's locale data would add a quarter to the time of a search. */
-export function count(number: number): string {
-  return String(number).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(number: number, noun: string): string {
-  return `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
-}
-
 /** Local time to the minute for a person, and the exact instant for a program. */
 export function time(instant: string): string {
   if (!process.stdout.isTTY) return instant;
@@ -21,11 +12,6 @@ export function time(instant: string): string {
 export function dayOrTime(instant: string): string {
   const [day = "", clock] = time(instant).split(" ");
   return clock && time(new Date().toISOString()).startsWith(day) ? clock : day;
-}
-
-export function size(bytes: number): string {
-  const step = Math.min(3, Math.floor(Math.log10(Math.max(1, bytes)) / 3));
-  return step === 0 ? `${bytes} B` : `${(bytes / 1000 ** step).toFixed(1)} ${["kB", "MB", "GB"][step - 1]}`;
 }
 
 /** Aligned `Name: value` lines. Those without a value are left out. */
