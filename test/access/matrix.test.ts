@@ -1,20 +1,11 @@
-import { afterAll, beforeAll, beforeEach, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { addCaveats, decodeMacaroon, mintMacaroon } from "../../dist/model/macaroon.js";
 import { apiClient } from "../support/api.ts";
-import { startTestDaemon } from "../support/daemon.ts";
 import { ACTIONS, mayTry } from "./oracle.ts";
 import { bodyFor, filtersFor, PROBE, pathFor, protectedRoutes, staysHere } from "./requests.ts";
-import { plantWorld } from "./world.ts";
+import { sharedWorld } from "./world.ts";
 
-let daemon;
-let world;
-beforeAll(async () => {
-  daemon = await startTestDaemon();
-});
-beforeEach(async () => {
-  world ??= await plantWorld(daemon.api);
-});
-afterAll(() => daemon.stop());
+const { daemon, world } = sharedWorld();
 
 const FUTURE = "2999-01-01T00:00:00Z";
 const withToken = (token) => apiClient(daemon.url, token);

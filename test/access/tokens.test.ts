@@ -1,22 +1,14 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { narrowToken } from "../../dist/client/index.js";
 import { addCaveats } from "../../dist/model/macaroon.js";
 import { apiClient } from "../support/api.ts";
 import { startTestDaemon } from "../support/daemon.ts";
 import { ACTIONS } from "./oracle.ts";
-import { plantWorld } from "./world.ts";
+import { sharedWorld } from "./world.ts";
 
-let daemon;
-let world;
-beforeAll(async () => {
-  daemon = await startTestDaemon();
-});
-beforeEach(async () => {
-  world ??= await plantWorld(daemon.api);
-});
-afterAll(() => daemon.stop());
+const { daemon, world } = sharedWorld();
 
 const narrowed = ({ token }, caveats) => apiClient(daemon.url, narrowToken(token, caveats));
 const statusOf = async (api, method = "GET", path = "/whoami", body = undefined) =>

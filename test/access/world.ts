@@ -1,5 +1,7 @@
+import { afterAll, beforeAll, beforeEach } from "vitest";
 import { mail } from "../lab/mail.ts";
 import { addAccount, localAccount } from "../support/account.ts";
+import { startTestDaemon } from "../support/daemon.ts";
 
 /** Creates a mailbox and gives its id. */
 export async function addMailbox(account, name) {
@@ -35,4 +37,16 @@ export async function plantWorld(api) {
     beside: await addPlace(api, home, "Private", { subject: "beside" }),
     abroad: await addPlace(api, other, "Private", { subject: "abroad" }),
   };
+}
+
+/** One daemon with that mail for all of a file's tests. Both objects are empty until a test runs. */
+export function sharedWorld() {
+  const [daemon, world] = [{}, {}];
+  beforeAll(async () => void Object.assign(daemon, await startTestDaemon()));
+  // Planting polls, which Vitest does not allow in `beforeAll`.
+  beforeEach(async () => {
+    if (!world.home) Object.assign(world, await plantWorld(daemon.api));
+  });
+  afterAll(() => daemon.stop());
+  return { daemon, world };
 }

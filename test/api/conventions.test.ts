@@ -1,20 +1,12 @@
-import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { declareApi } from "../../dist/api/index.js";
 import { ApiError } from "../../dist/model/errors.js";
 import { pathFor, routes } from "../access/requests.ts";
-import { addPlace, plantWorld } from "../access/world.ts";
+import { addPlace, sharedWorld } from "../access/world.ts";
 import { startTestDaemon } from "../support/daemon.ts";
 import { bearer, wire } from "./wire.ts";
 
-let daemon;
-let world;
-beforeAll(async () => {
-  daemon = await startTestDaemon();
-});
-beforeEach(async () => {
-  world ??= await plantWorld(daemon.api);
-});
-afterAll(() => daemon.stop());
+const { daemon, world } = sharedWorld();
 
 async function complaint(method, path, options) {
   const { status, body } = await daemon.api.request(method, path, options);
