@@ -7,6 +7,7 @@ export type AuditedRequest = Omit<AuditEntry, "at" | "tokenId" | "narrowed">;
 
 const FLUSH_MS = 1000;
 const FLUSH_RECORDS = 2000;
+const DOWNLOADS_PER_ENTRY = 100;
 
 /** Writes the audit log in batches, so that a read costs no sync to disk. A crash loses its last second at most. */
 export class Audit {
@@ -25,7 +26,11 @@ export class Audit {
   record({ holder, tokenId }: Grant, request: AuditedRequest): void {
     if (this.#isClosed) return;
     const entry = { at: new Date().toISOString(), tokenId, narrowed: /~[^/]*\/$/.test(holder), ...request };
-    if (this.#records.push({ holder, entry }) >= FLUSH_RECORDS) void this.flush();
+    const last = this.#records.at(-1);
+    if (last?.holder === holder && continuesDownloads(last.entry, entry)) {
+      last.entry.moreMessageIds ??= [];
+      last.entry.moreMessageIds.push(entry.resource.messageId as string);
+    } else if (this.#records.push({ holder, entry }) >= FLUSH_RECORDS) void this.flush();
     else this.#timer ??= setTimeout(() => this.flush(), FLUSH_MS).unref();
   }
 
@@ -44,4 +49,13 @@ export class Audit {
     }
     return this.#written;
   }
+}
+
+/** With an entry for each message, an export would push all else that its token did out of the log. */
+function continuesDownloads(last: AuditEntry, next: AuditEntry): boolean {
+  return (
+    [last, next].every(({ operationId, status }) => operationId === "getRawMessage" && status === 200) &&
+    last.resource.accountId === next.resource.accountId &&
+    1 + (last.moreMessageIds?.length ?? 0) < DOWNLOADS_PER_ENTRY
+  );
 }

@@ -57,6 +57,12 @@ export const AuditEntry = named(
     status: Type.Integer(),
     errorCode: nullable(Type.String()),
     requestId: Type.String(),
+    moreMessageIds: Type.Optional(
+      described(
+        "Raw downloads that follow each other, as in an export, share an entry. These are the messages after the first.",
+        Type.Array(Id),
+      ),
+    ),
   }),
 );
 export type AuditEntry = Static<typeof AuditEntry>;

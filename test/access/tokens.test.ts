@@ -204,6 +204,22 @@ describe("the audit log", () => {
     expect(JSON.stringify(entries)).not.toMatch(new RegExp(`zebra|${holder.token}`));
   });
 
+  test("gathers a run of downloads into a few entries, which name every message and hide no refusal", async () => {
+    const { inside, beside, abroad } = world;
+    const holder = await daemon.mint({ actions: ["read"] });
+    const places = [...Array(120).fill([inside, beside]).flat(), abroad];
+    const download = (api, { accountId, messageId }) =>
+      api.request("GET", `/accounts/${accountId}/messages/${messageId}/raw`);
+    for (const place of places) await download(holder, place);
+    await download(narrowed(holder, { actions: [] }), abroad);
+    const [refusal, ...entries] = await daemon.api.all("/audit", { tokenId: holder.id });
+    expect(refusal).toMatchObject({ status: 403 });
+    const runs = entries.reverse().map(({ resource, moreMessageIds = [] }) => [resource.messageId, ...moreMessageIds]);
+    expect(runs.flat()).toEqual(places.map(({ messageId }) => messageId));
+    expect(runs.at(-1)).toEqual([abroad.messageId]);
+    expect(Math.max(...runs.map((run) => run.length))).toSatisfy((longest) => longest > 1 && longest <= 100);
+  });
+
   test("keeps the newest 10,000 entries of a token, so a busy one pushes out no other's", async () => {
     const [quiet, busy] = [await daemon.mint({}), await daemon.mint({})];
     await quiet.get("/whoami");

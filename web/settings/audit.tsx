@@ -44,29 +44,32 @@ export function Audit({ tokenId }: { tokenId: string }): ReactNode {
             </tr>
           </thead>
           <tbody>
-            {entries.map(({ requestId, at, operationId, resource: { messageId }, status, errorCode }) => (
-              <tr key={requestId + operationId}>
-                <td className="muted">{fullDate(at)}</td>
-                <td>
-                  {messageId ? (
-                    <Link href={`~${pathOf({ kind: "search", q: `id:${messageId} in:anywhere` })}`}>
-                      {inWords(operationId)}
-                    </Link>
-                  ) : (
-                    inWords(operationId)
-                  )}
-                </td>
-                <td>
-                  {status < 400 ? (
-                    <Badge tone="success">Allowed</Badge>
-                  ) : status === 401 || status === 403 ? (
-                    <Badge tone="danger">Refused</Badge>
-                  ) : (
-                    <Badge tone="warning">{errorCode?.replaceAll("_", " ") ?? status}</Badge>
-                  )}
-                </td>
-              </tr>
-            ))}
+            {entries.map(
+              ({ requestId, at, operationId, resource: { messageId }, status, errorCode, moreMessageIds }) => (
+                <tr key={requestId + operationId}>
+                  <td className="muted">{fullDate(at)}</td>
+                  <td>
+                    {messageId ? (
+                      <Link href={`~${pathOf({ kind: "search", q: `id:${messageId} in:anywhere` })}`}>
+                        {inWords(operationId)}
+                      </Link>
+                    ) : (
+                      inWords(operationId)
+                    )}
+                    {moreMessageIds && ` and ${moreMessageIds.length} more`}
+                  </td>
+                  <td>
+                    {status < 400 ? (
+                      <Badge tone="success">Allowed</Badge>
+                    ) : status === 401 || status === 403 ? (
+                      <Badge tone="danger">Refused</Badge>
+                    ) : (
+                      <Badge tone="warning">{errorCode?.replaceAll("_", " ") ?? status}</Badge>
+                    )}
+                  </td>
+                </tr>
+              ),
+            )}
           </tbody>
         </table>
       )}

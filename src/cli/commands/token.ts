@@ -39,7 +39,12 @@ const AUDIT_COLUMNS: Column<Schemas["AuditEntry"]>[] = [
   { title: "token", cell: ({ tokenId }) => tokenId },
   { title: "operation", cell: ({ operationId }) => operationId },
   { title: "result", cell: ({ status, errorCode }) => errorCode ?? String(status) },
-  { title: "on", cell: ({ resource }) => Object.values(resource).at(-1) ?? "", shrinks: true },
+  {
+    title: "on",
+    cell: ({ resource, moreMessageIds: more }) =>
+      `${Object.values(resource).at(-1) ?? ""}${more ? ` and ${more.length} more` : ""}`,
+    shrinks: true,
+  },
 ];
 
 export function declare(command: Command): void {
