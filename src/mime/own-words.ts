@@ -65,7 +65,7 @@ function opensHistory(starts: readonly string[], index: number, expected: boolea
 }
 
 /** Removes a last "On Monday, Ann wrote:", which may be wrapped, and tells whether there was one. */
-function dropAttribution(lines: string[]): boolean {
+export function dropAttribution(lines: string[]): boolean {
   const index = lines.findLastIndex((line: string): boolean => line.trim() !== "");
   const [before, last] = [lines[index - 1] ?? "", lines[index]?.trim() ?? ""];
   const isWrapped =

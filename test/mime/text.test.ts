@@ -44,6 +44,9 @@ describe("searchableBody", () => {
 describe("previewOf", () => {
   test.each([
     ["\n Hello,\n\n> quoted\n\tthere  you ", "Hello, there you"],
+    ["Agreed.\n\nOn 3 Jan 2027, Bo <bo@example.org> wrote:\n\n> Shall we?", "Agreed."],
+    ["On 3 Jan 2027, Bo\n<bo@example.org> wrote:\n> Shall we?\n\nAgreed.", "Agreed."],
+    ["The log says:\n> failed", "The log says:"],
     ["> only\n> > quoted", "only quoted"],
     [`Sale${" \u200c\u034f".repeat(300)} today`, "Sale today"],
     ["x".repeat(1_000_000), "x".repeat(200)],
