@@ -40,6 +40,8 @@ function doubt(tx: Transaction, mutation: MutationRow): void {
   if (send || mutation.holder === CHORE_HOLDER) putMutation(tx.db, { ...mutation, push: "in_doubt" });
   else abandon(tx, mutation, "uncertain", RESTORED);
   // As after a lost answer: it is never submitted, and is confirmed if Sent has it and uncertain if not.
-  if (send?.phase === "waiting" || send?.phase === "released" || send?.phase === "doubted")
+  if (send?.phase === "waiting" || send?.phase === "released" || send?.phase === "doubted") {
+    putMutation(tx.db, { ...mutation, push: "in_doubt", error: RESTORED });
     putSend(tx.db, { ...send, phase: "doubted", dueAt: tx.now, tries: 0, refusedAtRelease: [] });
+  }
 }

@@ -76,6 +76,7 @@ test("a restore sends nothing again, pushes nothing again, ends every token and 
 
   const outcomes = await Promise.all([sent, withdrawn, destroy].map(account.settled));
   expect(outcomes.map(({ status }) => status)).toEqual(["confirmed", "uncertain", "uncertain"]);
+  expect(outcomes.map(({ error }) => error?.details.reason)).toEqual([undefined, "restored", "restored"]);
   // IMAP gives the time of receipt in whole seconds.
   await sleep(1000);
   await other.append("INBOX", mail({ subject: "fresh news" }));

@@ -147,7 +147,7 @@ export function followUp(tx: Transaction, position: number, searched: boolean): 
   else if (send.phase === "accepted") fileSentCopy(tx, mutation, send, searched);
   // A copy that an earlier attempt left there proves nothing about this one.
   else if (found && !send.delivered) applyAnswer(tx, mutation, send, send.refusedAtRelease);
-  else endUnsent(tx, mutation, send, "uncertain", ANSWER_LOST);
+  else endUnsent(tx, mutation, send, "uncertain", mutation.error ?? ANSWER_LOST);
 }
 
 /** Confirms those that have turned up in Sent after the search for them was given up. */
