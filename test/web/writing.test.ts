@@ -42,6 +42,25 @@ test("a reply by keyboard can be taken back, changed and sent, and goes once", a
   expect(office.relay.withSubject("Re: Plan")).toHaveLength(1);
 });
 
+test("a reply that is begun while its conversation loads takes every key, and answers the latest message", async () => {
+  const { page, row, press, expectOpen, reader } = await scene([
+    { subject: "Re: Plan", inReplyTo: "plan@x", from: "Bo <bo@example.org>" },
+    { subject: "Plan", messageId: "plan@x" },
+  ]);
+  let release;
+  const held = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/v1/read", (route) => held.then(() => route.continue()));
+  await row("Plan").click();
+  await press("r");
+  await page.keyboard.type("yes, agreed");
+  release();
+  await expectOpen("Plan");
+  await reader.getByRole("button", { name: "Remove bo@example.org" }).waitFor();
+  expect(await editorOf(page).innerText()).toMatch(/^yes, agreed\s*$/);
+});
+
 test("a new message completes addresses, takes dropped files, refuses a bad address and can be scheduled", async () => {
   const app = await scene(["Hello"]);
   const { page, daemon, account, press, button, see } = app;

@@ -3,6 +3,7 @@ import { type ReactNode, useEffect, useMemo } from "react";
 import { useCommands } from "../commands/bindings.ts";
 import { CommandButton, Keys } from "../commands/controls.tsx";
 import { ComposerPane } from "../compose/composer.tsx";
+import { answerLatest } from "../compose/start.ts";
 import { ConversationList } from "../list/conversation-list.tsx";
 import { marksOf } from "../list/row.tsx";
 import { SearchBox } from "../list/search-box.tsx";
@@ -69,6 +70,8 @@ export function MailScreen({ place }: { place: Place }): ReactNode {
   };
   const canTriage = targets.length > 0;
   const { row } = cursor;
+  // Were "r" ignored while the conversation loads, the letters typed after it would archive and flag.
+  const awaited = thread?.loading && !first && openRow;
 
   useCommands({
     archive: canTriage && (() => moveToRole(subject, "archive")),
@@ -84,6 +87,9 @@ export function MailScreen({ place }: { place: Place }): ReactNode {
         if (selected.length === 0) show({});
         return setRead(subject, false);
       }),
+    reply: awaited && (() => answerLatest(awaited, "reply")),
+    replyAll: awaited && (() => answerLatest(awaited, "reply-all")),
+    forward: awaited && (() => answerLatest(awaited, "forward")),
     next: () => cursor.step(1),
     previous: () => cursor.step(-1),
     open: row && !conversationId && !rows.isOutdated && (() => cursor.open(row)),

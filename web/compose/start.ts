@@ -1,11 +1,14 @@
 /** Each of these opens the editor before it fetches anything, so that the next key pressed is writing and no shortcut. */
+
 import { ConnectionError } from "../../src/client/index.ts";
+import { notFound } from "../../src/model/errors.ts";
 import { client, replica } from "../app/daemon.ts";
 import { mailboxById } from "../app/mailboxes.ts";
 import { currentPlace, show } from "../app/place.ts";
 import { preferences } from "../app/preferences.ts";
 import { queries } from "../app/queries.ts";
 import { detailQuery } from "../thread/content.ts";
+import { messagesOf, type Target } from "../triage/carry-out.ts";
 import type { Message } from "../triage/plan.ts";
 import { textToHtml } from "./conversion.ts";
 import { type AddressField, type Draft, fieldOf, filesOf, signatureOf } from "./draft.ts";
@@ -13,6 +16,8 @@ import { readIdentities } from "./identities.ts";
 import { parseRecipients, type Recipient } from "./recipients.ts";
 import { keyOf, Session } from "./session.ts";
 import { register } from "./sessions.ts";
+
+type Mode = "reply" | "reply-all" | "forward";
 
 const RETRY_MS = 1000;
 
@@ -66,13 +71,31 @@ export function writeTo(mailto = "mailto:", accountId = likelyAccountId()): void
   show({ draftKey: session.key });
 }
 
-export function answer(message: Message, mode: "reply" | "reply-all" | "forward"): void {
-  const { accountId, id: messageId } = message;
+export function answer(message: Message, mode: Mode): void {
+  beginAnswer({ accountId: message.accountId, ...message.conversation }, async () => message, mode);
+}
+
+/** For a conversation whose messages have not come yet. */
+export function answerLatest(conversation: Target, mode: Mode): void {
+  const readLatest = async (): Promise<Message> => {
+    const latest = (await messagesOf([conversation])).flat().findLast(({ keywords }) => !keywords.includes("$draft"));
+    if (!latest) throw notFound("message to answer");
+    return latest;
+  };
+  beginAnswer(conversation, readLatest, mode);
+}
+
+function beginAnswer(
+  { accountId, conversationId }: Omit<Target, "messageCount">,
+  readMessage: () => Promise<Message>,
+  mode: Mode,
+): void {
   const session = begin(accountId, { isAnswer: mode !== "forward" });
   const fetchContext = async (): Promise<(draft: Draft) => Partial<Draft>> => {
+    const message = await readMessage();
     const [context, detail] = await Promise.all([
       client.get("/v1/accounts/{accountId}/messages/{messageId}/reply-context", {
-        path: { accountId, messageId },
+        path: { accountId, messageId: message.id },
         query: { mode },
       }),
       queries.fetchQuery(detailQuery(message)),
@@ -99,7 +122,7 @@ export function answer(message: Message, mode: "reply" | "reply-all" | "forward"
     });
   };
   session.prepare(untilAnswered(fetchContext));
-  show({ conversationId: message.conversation.conversationId, draftKey: session.key });
+  show({ conversationId, draftKey: session.key });
 }
 
 export function editDraft({ accountId, id, conversation }: Message, isInThread: boolean): void {
