@@ -224,3 +224,17 @@ test("unsubscribing asks first, and uses one click where the list offers it", as
   await see("list+leave@list.test");
   expect(await page.getByLabel("Subject").inputValue()).toBe("Let me go");
 });
+
+test("moving to a new path makes the folders that are missing", async () => {
+  const { page, open, press, see, other } = await scene(["Gas", "Water"]);
+  for (const [subject, path] of Object.entries({ Gas: "Bills/Energy", Water: "bills/Water" })) {
+    await open(subject);
+    await press("v");
+    await page.getByPlaceholder("Move to…").fill(path);
+    await page.getByText(`Create the folder “${path}”`).click();
+    await see(`moved to ${path}`);
+  }
+  await expect
+    .poll(() => other.contents())
+    .toMatchObject({ INBOX: [], "Bills/Energy": [{ subject: "Gas" }], "Bills/Water": [{ subject: "Water" }] });
+});

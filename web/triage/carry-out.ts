@@ -1,4 +1,5 @@
 import { ApiError, type Schemas, type Submission } from "../../src/client/index.ts";
+import { sameName } from "../../src/client/names.ts";
 import { chunked } from "../../src/model/collections.ts";
 import { client, replica } from "../app/daemon.ts";
 import { toast } from "../ui/toast.tsx";
@@ -48,7 +49,24 @@ export async function stored({ accepted, settled }: Submission): Promise<Schemas
   return mutation;
 }
 
-export async function createMailbox(accountId: string, name: string, parentId?: string): Promise<string> {
+/** Gives the id of the folder at a path such as `Bills/2027`, and makes those of its parents that are missing. */
+export async function createMailbox(accountId: string, path: string, withinId?: string): Promise<string> {
+  const names = path
+    .split("/")
+    .map((name) => name.trim())
+    .filter(Boolean);
+  const last = names.pop() ?? "";
+  let parentId = withinId;
+  for (const name of names) {
+    const siblings = replica
+      .getSnapshot()
+      .mailboxes.filter((other) => other.accountId === accountId && other.parentId === (parentId ?? null));
+    parentId = siblings.find((other) => sameName(other.name, name))?.id ?? (await createOne(accountId, name, parentId));
+  }
+  return createOne(accountId, last, parentId);
+}
+
+async function createOne(accountId: string, name: string, parentId: string | undefined): Promise<string> {
   const { entityId } = await stored(
     replica.submit(accountId, (clientMutationId, signal) =>
       client.post("/v1/accounts/{accountId}/mailboxes", {

@@ -60,7 +60,7 @@ function checkPlace(
   if (separator !== null && name.includes(separator)) {
     throw new ApiError(
       "invalid_request",
-      `This server allows no "${separator}" in a name. Use "parentId" to nest mailboxes.`,
+      `This server allows no "${separator}" in a name, since it separates a mailbox from its parent.`,
       { separator },
     );
   }
