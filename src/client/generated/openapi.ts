@@ -1584,6 +1584,8 @@ export interface components {
             status: number;
             errorCode: string | null;
             requestId: string;
+            /** @description Raw downloads that follow each other, as in an export, share an entry. These are the messages after the first. */
+            moreMessageIds?: string[];
         };
         /**
          * Auth
