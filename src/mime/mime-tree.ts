@@ -2,6 +2,7 @@
 // line break to an unterminated body, forgets everything at a limit, and spends a promise on every line.
 import "./text-decoder.ts";
 import PostalMime, { type Header } from "postal-mime";
+import { headerBlock } from "./header-block.ts";
 import { MAX_HEADER_BYTES, MAX_MIME_DEPTH, MAX_MIME_PARTS } from "./limits.ts";
 
 type StructuredHeader = { readonly parsed: { value: string; readonly params: Record<string, string | undefined> } };
@@ -18,10 +19,12 @@ export type MimeNode = {
   getTextContent(): string;
 };
 
+type DecodedChunks = { maxChunkSize: number; readonly chunks: Uint8Array[]; flush(): void; finalize(): Uint8Array };
+
 type OpenNode = MimeNode & {
   readonly state: "header" | "body" | "finished";
   readonly contentTransferEncoding: { readonly encoding: string };
-  contentDecoder: { finalize(endedByBoundary: boolean): Uint8Array } | null;
+  contentDecoder: { readonly output?: DecodedChunks; finalize(endedByBoundary: boolean): Uint8Array } | null;
   /** True where the line turned out to be the first of the body, and must be fed again. */
   feed(line: Uint8Array, lineBreak: Uint8Array): boolean;
 };
@@ -37,13 +40,21 @@ type LineParser = {
 const LIMITS = { maxNestingDepth: MAX_MIME_DEPTH, maxPartCount: MAX_MIME_PARTS, maxHeadersSize: MAX_HEADER_BYTES };
 const LF = 0x0a;
 const CR = 0x0d;
+const DECODED_CHUNK_BYTES = 8192;
+/** What servers add on the way, which is most of a header, with its folded lines. */
+const TRACE_FIELDS =
+  /(?:(?:received|x-|dkim-|arc-|authentication-results|return-path|delivered-to)[!-9;-~]*:[^\n]*\n(?:[ \t][^\n]*\n?)*)+/iy;
+/** Skipped fields do not count towards the limit on headers, so a header that may come near it is read whole. */
+const SKIMMED_HEADER_BYTES = 32 * 1024;
 const DASHED_LINE = Buffer.from("\n--");
 
-/** The parts of a message. Past a limit, those that came before it. */
-export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
+/** The parts of a message. Past a limit, those that came before it. `skim` may leave out the root's trace fields. */
+export async function readMimeTree(message: Uint8Array, skim: boolean = false): Promise<MimeNode> {
   const parser = new PostalMime(LIMITS) as unknown as LineParser;
   const bytes = new Uint8Array(message.buffer, message.byteOffset, message.length);
   const searchable = Buffer.from(message.buffer, message.byteOffset, message.length);
+  const headerEnd = skim ? headerBlock(searchable).length : 0;
+  const skimmed = headerEnd > SKIMMED_HEADER_BYTES ? "" : searchable.toString("latin1", 0, headerEnd);
   let position = 0;
 
   const takeBodyWhole = (node: OpenNode, start: number): void => {
@@ -60,6 +71,11 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
   try {
     while (position < bytes.length) {
       const node = parser.currentNode;
+      TRACE_FIELDS.lastIndex = position;
+      if (node === parser.root && node.state === "header" && TRACE_FIELDS.test(skimmed)) {
+        position = TRACE_FIELDS.lastIndex;
+        continue;
+      }
       const lineFeed = searchable.indexOf(LF, position);
       let next = lineFeed < 0 ? bytes.length : lineFeed + 1;
       let end = lineFeed < 0 ? bytes.length : lineFeed;
@@ -71,7 +87,7 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
         await parser.processLine(line, lineBreak, false);
       } else if (node.state === "header") {
         if (node.feed(line, lineBreak)) next = position;
-        if (node.state !== "header" && !isQuotedPrintable(node)) takeBodyWhole(node, next);
+        if (node.state !== "header") (isQuotedPrintable(node) ? joinWithoutBlob : takeBodyWhole)(node, next);
       } else if (isQuotedPrintable(node)) {
         node.feed(line, lineBreak);
       } else {
@@ -89,6 +105,17 @@ export async function readMimeTree(message: Uint8Array): Promise<MimeNode> {
 
 function isQuotedPrintable(node: OpenNode): boolean {
   return node.contentTransferEncoding.encoding === "quoted-printable";
+}
+
+/** A Blob, and a zeroed chunk of 100 KB, cost more than decoding a typical part does. */
+function joinWithoutBlob({ contentDecoder }: OpenNode): void {
+  const output = contentDecoder?.output;
+  if (!output) return;
+  output.maxChunkSize = DECODED_CHUNK_BYTES;
+  output.finalize = (): Uint8Array => {
+    output.flush();
+    return Buffer.concat(output.chunks);
+  };
 }
 
 /** Node stops at the first padding, and some mailers pad every line. */

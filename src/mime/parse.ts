@@ -18,7 +18,7 @@ type ParseOptions = {
 
 /** Never throws: a malformed message, or one past a limit, gives what could be read. */
 export async function parseMessage(bytes: Uint8Array, options: ParseOptions = {}): Promise<ParsedMessage> {
-  const root = await readMimeTree(bytes);
+  const root = await readMimeTree(bytes, options.headers === false && !options.skeleton);
   const { textCoversHtml, charset, ...content } = readContent(root, options.skeleton ? omittedSize : (): null => null);
   const allHeaders = (await legacyHeaders(bytes, charset)) ?? root.headers;
   const headers = options.skeleton ? originalHeaders(allHeaders) : allHeaders;

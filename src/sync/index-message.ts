@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { createHash, hash } from "node:crypto";
 import { bodyWithAttachedMail, hasAttachment } from "../mime/attached.ts";
 import { headerBlock } from "../mime/header-block.ts";
 import { parseMessage } from "../mime/parse.ts";
@@ -85,14 +85,14 @@ function attachmentTokenOf({ attachments }: ParsedMessage, fingerprint: string):
 }
 
 function digest(parts: readonly (Uint8Array | string)[]): string {
-  const hash = createHash("sha256");
-  for (const part of parts) hash.update(part);
-  return hash.digest("base64url").slice(0, 22);
+  const sum = createHash("sha256");
+  for (const part of parts) sum.update(part);
+  return sum.digest("base64url").slice(0, 22);
 }
 
 /** 53 bits, which a number holds exactly. */
 function linkOf(messageId: string): number {
-  return Number(createHash("sha256").update(messageId).digest().readBigUInt64BE() >> 11n);
+  return Number(BigInt(`0x${hash("sha256", messageId).slice(0, 16)}`) >> 11n);
 }
 
 function sortText(text: string): string {

@@ -1,10 +1,7 @@
-import type { Packed } from "../model/records.ts";
 import type { Fetched } from "../providers/provider.ts";
 import type { SyncContext } from "./context.ts";
-import { pack } from "./pack.ts";
 import type { FetchedBatch } from "./parse-worker.ts";
 
-const PART_MESSAGES = 20;
 const BATCH_MESSAGES = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
 const BATCHES_IN_FLIGHT = 3;
@@ -14,10 +11,10 @@ export class IngestPipeline {
   readonly #context: SyncContext;
   readonly #collectionId: number;
   readonly #inFlight: Promise<void>[] = [];
-  readonly #loose: Fetched[] = [];
-  readonly #parts: Packed<Fetched[]>[] = [];
+  readonly #fetched: Fetched[] = [];
   readonly #failed: string[] = [];
-  #messages = 0;
+  /** Holds the batch's mail, so that the provider's many small buffers die young, and moves to a parser uncopied. */
+  #slab: Buffer<ArrayBuffer> | undefined;
   #bytes = 0;
 
   constructor(context: SyncContext, collectionId: number) {
@@ -27,12 +24,11 @@ export class IngestPipeline {
 
   /** Waits while the pipeline is full. A failure to store is left for `flush` and `drain` to throw. */
   async add(fetched: Fetched): Promise<void> {
-    this.#bytes += "bytes" in fetched ? fetched.bytes.length : 0;
-    this.#messages += 1;
-    if (this.#loose.push(fetched) === PART_MESSAGES) this.#packLoose();
-    if (this.#messages < BATCH_MESSAGES && this.#bytes < BATCH_BYTES) return;
-    this.#submit();
-    await this.#inFlight.at(-BATCHES_IN_FLIGHT)?.catch(() => {});
+    const length = "bytes" in fetched ? fetched.bytes.length : 0;
+    const isFull = this.#fetched.length === BATCH_MESSAGES || this.#bytes + length > BATCH_BYTES;
+    if (isFull) this.#submit();
+    this.#fetched.push("bytes" in fetched ? { ...fetched, bytes: this.#intoSlab(fetched.bytes) } : fetched);
+    if (isFull) await this.#inFlight.at(-BATCHES_IN_FLIGHT)?.catch(() => {});
   }
 
   addFailed(remoteIds: Iterable<string>): void {
@@ -50,24 +46,30 @@ export class IngestPipeline {
     await Promise.all(this.#inFlight.splice(0));
   }
 
-  /** Packed early, the provider's many small buffers are freed by the next minor collection. */
-  #packLoose(): void {
-    if (this.#loose.length > 0) this.#parts.push(pack(this.#loose.splice(0)));
+  #intoSlab(bytes: Uint8Array): Uint8Array {
+    this.#slab ??= Buffer.allocUnsafeSlow(Math.max(bytes.length, BATCH_BYTES));
+    this.#slab.set(bytes, this.#bytes);
+    this.#bytes += bytes.length;
+    return this.#slab.subarray(this.#bytes - bytes.length, this.#bytes);
   }
 
   #submit(): void {
-    this.#packLoose();
-    if (this.#parts.length + this.#failed.length === 0) return;
-    const stored = this.#store({ parts: this.#parts.splice(0), failed: this.#failed.splice(0) }, this.#inFlight.at(-1));
+    if (this.#fetched.length + this.#failed.length === 0) return;
+    const slabs = this.#slab ? [this.#slab.buffer] : [];
+    const stored = this.#store(
+      { fetched: this.#fetched.splice(0), slabs },
+      this.#failed.splice(0),
+      this.#inFlight.at(-1),
+    );
     stored.catch(() => {});
     this.#inFlight.push(stored);
-    this.#messages = 0;
+    this.#slab = undefined;
     this.#bytes = 0;
   }
 
-  async #store(batch: FetchedBatch, previous: Promise<void> | undefined): Promise<void> {
-    const result = await this.#context.parsers.indexFetched(batch);
+  async #store(batch: FetchedBatch, failed: string[], previous: Promise<void> | undefined): Promise<void> {
+    const parts = await this.#context.parsers.indexFetched(batch);
     await previous;
-    await this.#context.state.write.ingest(this.#collectionId, result);
+    await this.#context.state.write.ingest(this.#collectionId, failed, ...parts);
   }
 }

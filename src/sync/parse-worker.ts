@@ -1,6 +1,7 @@
 /** All parsing of mail runs here, off the thread that serves requests. */
-import { deserialize } from "node:v8";
-import { move } from "piscina";
+import { serialize } from "node:v8";
+import { move, transferableSymbol, valueSymbol } from "piscina";
+import { chunked } from "../model/collections.ts";
 import type { MessageReading } from "../model/message.ts";
 import type { ParsedAttachment } from "../model/parsed-message.ts";
 import { attachmentStates, type MessageBody, messageBody } from "../model/projections.ts";
@@ -8,8 +9,9 @@ import type { IndexedMessage, Packed, StoredContent } from "../model/records.ts"
 import type { Fetched } from "../providers/provider.ts";
 import type { FetchResult } from "../state/index.ts";
 import { indexMessage, type RawMessage } from "./index-message.ts";
-import { pack } from "./pack.ts";
 import { parseStored } from "./parse-stored.ts";
+
+const PART_MESSAGES = 25;
 
 export async function index(messages: readonly RawMessage[]): Promise<IndexedMessage[]> {
   const indexed: IndexedMessage[] = [];
@@ -17,16 +19,24 @@ export async function index(messages: readonly RawMessage[]): Promise<IndexedMes
   return indexed;
 }
 
-export type FetchedBatch = { readonly parts: Packed<Fetched[]>[]; readonly failed: readonly string[] };
+export type FetchedBatch = {
+  readonly fetched: readonly Fetched[];
+  /** What the bytes of `fetched` are views of. */
+  readonly slabs: ArrayBuffer[];
+};
 
-export async function indexFetched({ parts, failed }: FetchedBatch): Promise<Packed<FetchResult>> {
-  const fetched: FetchResult["fetched"][number][] = [];
-  const deleted: string[] = [];
-  for (const item of parts.flatMap((part) => deserialize(Buffer.from(part)) as Fetched[])) {
-    if ("copy" in item) fetched.push({ copy: item.copy, message: await indexMessage(item) });
-    else deleted.push(item.deletedId);
+/** The results are packed a few at a time, so that they die young. */
+export async function indexFetched({ fetched, slabs }: FetchedBatch): Promise<Packed<FetchResult[]>[]> {
+  const parts: ArrayBuffer[] = [];
+  for (const part of chunked(fetched, PART_MESSAGES)) {
+    const results: FetchResult[] = [];
+    for (const item of part)
+      results.push("copy" in item ? { copy: item.copy, message: await indexMessage(item) } : item);
+    parts.push(serialize(results).buffer);
   }
-  return move(pack<FetchResult>({ fetched, deleted, failed })) as Packed<FetchResult>;
+  // The slabs are old by now. Handed to new objects, they are freed by the next minor collection instead of a major one.
+  structuredClone(slabs, { transfer: slabs });
+  return move({ [transferableSymbol]: parts, [valueSymbol]: parts }) as unknown as ArrayBuffer[];
 }
 
 // The sanitizer and the reading form are loaded on first use, since threads that only index never need them.

@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
+import { THREAD_HEAP } from "../model/thread-heap.ts";
 import type * as composer from "./compose-worker.ts";
 import type * as worker from "./parse-worker.ts";
 
@@ -30,7 +31,7 @@ export class Parsers {
   }
 
   indexFetched(batch: worker.FetchedBatch): ReturnType<Tasks["indexFetched"]> {
-    return this.#indexing.run(batch, { name: "indexFetched", filename: PARSER, transferList: batch.parts });
+    return this.#indexing.run(batch, { name: "indexFetched", filename: PARSER, transferList: batch.slabs });
   }
 
   write<Name extends keyof WritingTasks>(
@@ -57,5 +58,6 @@ function pool(maxThreads: number, minThreads: number, idleTimeout: number): Pisc
     minThreads,
     maxThreads,
     idleTimeout,
+    resourceLimits: THREAD_HEAP,
   });
 }

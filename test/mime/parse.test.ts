@@ -37,6 +37,19 @@ describe("headers", () => {
     expect(await parseMessage(bytes, { headers: false })).toEqual({ ...message, headers: [] });
   });
 
+  test("passing over trace fields changes nothing else, wherever they and their folds stand", async () => {
+    const lines = [
+      ...["Received: from a", "X-Spam: 1", "x-:", "DKIM-Signature: v=1;", "Received no colon", "X-Odd : spaced"],
+      ...["Subject: one", "From: ann@example.org", "Content-Type: text/html", " Subject: fold", "\tfold", " ", ""],
+    ];
+    const messages = fc.tuple(fc.array(fc.constantFrom(...lines), { maxLength: 9 }), fc.constantFrom("\r\n", "\n"));
+    const property = fc.asyncProperty(messages, async ([header, lineBreak]) => {
+      const bytes = Buffer.from(header.join(lineBreak));
+      expect(await parseMessage(bytes, { headers: false })).toEqual({ ...(await parseMessage(bytes)), headers: [] });
+    });
+    await fc.assert(property, { seed: 1, numRuns: 1000 });
+  });
+
   test("missing fields are null, and Sender stands in for From", async () => {
     expect(await parse("")).toMatchObject({ subject: "", from: null, sentAt: null, internetMessageId: null, text: "" });
     expect(await parse("Message-ID: <>", "From: <>")).toMatchObject({ internetMessageId: null, from: null });

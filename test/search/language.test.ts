@@ -170,6 +170,18 @@ test("snippets travel beside the summaries, which stay the same", async () => {
   ]);
 });
 
+test("a small message and a large one each give their own snippet, and their bytes unchanged", async () => {
+  const other = await addLibrary(daemon.api);
+  for (const size of [10, 400_000]) {
+    const attachments = [{ filename: "data.bin", content: Buffer.alloc(size, "quince") }];
+    const raw = mail({ text: `Żółta quince ${size}`, attachments });
+    await other.store({ raw });
+    const { items, snippets } = await daemon.api.get("/search", { accountId: other.id, q: `${size}`, snippets: true });
+    expect(snippets[0].body.map(({ text }) => text).join("")).toBe(`Żółta quince ${size}`);
+    expect(await daemon.api.get(`${other.path}/messages/${items[0].id}/raw`)).toEqual(raw);
+  }
+});
+
 describe("bad input", () => {
   const answerTo = (q) => daemon.api.request("GET", "/search", { query: { q, snippets: true, total: true } });
 

@@ -1,5 +1,6 @@
 import { Worker } from "node:worker_threads";
 import { ApiError } from "../../model/errors.ts";
+import { THREAD_HEAP } from "../../model/thread-heap.ts";
 import { type Call, isPacked, type Reply } from "./protocol.ts";
 
 type Waiting = { readonly resolve: (value: unknown) => void; readonly reject: (error: unknown) => void };
@@ -12,7 +13,10 @@ export class Channel {
   #ended: Error | null = null;
 
   constructor(script: "writer-worker" | "reader-worker", databasePath: string, onSeq?: (seq: number) => void) {
-    this.#worker = new Worker(new URL(`./${script}.js`, import.meta.url), { workerData: databasePath });
+    this.#worker = new Worker(new URL(`./${script}.js`, import.meta.url), {
+      workerData: databasePath,
+      resourceLimits: THREAD_HEAP,
+    });
     this.#worker.on("message", (reply: Reply) => {
       if (reply.seq !== undefined) onSeq?.(reply.seq);
       this.#settle(reply);

@@ -14,16 +14,21 @@ import type { Transaction } from "../transaction.ts";
 import { supplyText } from "./allowance.ts";
 import { mailboxIdsResolver } from "./mailbox-paths.ts";
 
-export type FetchResult = {
-  readonly fetched: readonly { readonly copy: FetchedCopy; readonly message: IndexedMessage }[];
+export type FetchResult =
+  | { readonly copy: FetchedCopy; readonly message: IndexedMessage }
   /** Asked for, and found to be deleted. */
-  readonly deleted: readonly string[];
-  /** Asked for, and not given. */
-  readonly failed: readonly string[];
-};
+  | { readonly deletedId: string };
 
-/** Stores a batch of copies. One that is not wanted was removed or stored meanwhile, or has come for its text. */
-export function ingest(tx: Transaction, collectionId: number, { fetched, deleted, failed }: FetchResult): void {
+/**
+ * Stores a batch of copies; the `failed` ones were asked for and not given. One that is not wanted was removed or
+ * stored meanwhile, or has come for its text.
+ */
+export function ingest(
+  tx: Transaction,
+  collectionId: number,
+  failed: readonly string[],
+  ...parts: FetchResult[][]
+): void {
   const collection = getCollection(tx.db, collectionId);
   if (!collection) return;
   const { accountId, mailboxId } = collection;
@@ -33,7 +38,9 @@ export function ingest(tx: Transaction, collectionId: number, { fetched, deleted
     return copy?.state === "wanted" ? [copy] : [];
   };
   const arrivals: string[] = [];
-  for (const { copy, message } of fetched) {
+  const results = parts.flat();
+  const deleted = results.filter((result) => "deletedId" in result).map(({ deletedId }) => deletedId);
+  for (const { copy, message } of results.filter((result) => "copy" in result)) {
     const listed = getCopy(tx.db, collectionId, copy.remoteId);
     if (listed?.messageId && !copy.textless) supplyText(tx, listed.messageId, message);
     if (listed?.state !== "wanted") continue;
