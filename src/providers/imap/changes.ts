@@ -62,6 +62,17 @@ export async function changes(
   return { cursor: partial ? saved : JSON.stringify(now), present, removed, partial };
 }
 
+/** A part of the changes to the folder that is open already: its new mail. Null if it shows none. */
+export async function arrivals(session: Session, saved: string, since: string | null): Promise<Changes | null> {
+  const { uidValidity, uidNext } = JSON.parse(saved) as Cursor;
+  const { mailbox } = session.client;
+  if (!mailbox || String(mailbox.uidValidity) !== uidValidity || uidNext === null) return null;
+  const uids = await searchFolder(session, { deleted: false, ...(since !== null && { since }) }, uidNext);
+  // `n:*` includes the last message even if its UID is below n (RFC 9051 6.4.9).
+  const present = uids.flatMap((uid) => (uid < uidNext ? [] : { remoteId: remoteIdOf(uidValidity, uid), rank: uid }));
+  return present.length === 0 ? null : { cursor: saved, present, removed: [], partial: true };
+}
+
 function cursorOf({ client }: Session, folder: MailboxObject, since: string | null): Cursor {
   const hasModseq = client.enabled.has("CONDSTORE") && !folder.noModseq && folder.highestModseq;
   const modseq = hasModseq ? String(folder.highestModseq) : null;

@@ -25,6 +25,8 @@ export class Session {
   readonly renewAt: number;
   /** How many of the server's lines could not be parsed. imapflow drops them and goes on. */
   garbledLines = 0;
+  /** How many FETCH responses fell short of what was asked, as news of other clients' changes does. */
+  strayRows = 0;
   #lastError: ImapFlowError | undefined;
   #openedAt = -Infinity;
 
@@ -160,10 +162,11 @@ export class Connection {
     this.#withLogin = withLogin;
   }
 
-  use<Result>(work: (session: Session) => Promise<Result>): Promise<Result> {
+  /** With `held`, the work runs on that session or fails. */
+  use<Result>(work: (session: Session) => Promise<Result>, held?: Session): Promise<Result> {
     const result = this.#queue.then(async () => {
       try {
-        return await work(await this.#liveSession());
+        return await work(held ?? (await this.#liveSession()));
       } catch (error) {
         throw imapError(this.#withGoodbye(error as ImapFlowError), this.#config.imap);
       } finally {

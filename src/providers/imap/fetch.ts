@@ -5,6 +5,7 @@ import { ApiError } from "../../model/errors.ts";
 import { MAX_MESSAGE_BYTES, MAX_TEXT_BYTES, WHOLE_MESSAGE_BYTES } from "../../model/limits.ts";
 import type { PartOutline } from "../../model/parsed-message.ts";
 import type { CopyAddress } from "../../model/remote.ts";
+import { unavailable } from "../connection-errors.ts";
 import type { Fetched } from "../provider.ts";
 import type { Session } from "./connection.ts";
 import { collectionChanged } from "./errors.ts";
@@ -15,15 +16,22 @@ import { remoteIdOf, uidOf } from "./uids.ts";
 
 const FACTS: FetchQueryObject = { flags: true, internalDate: true };
 
+/** Opens the folder, unless it was opened a moment ago and had all of these then. */
+export async function openToFetch(session: Session, path: string, remoteIds: readonly string[]): Promise<void> {
+  const opened = session.justOpened(path);
+  if (!opened || !knowsAll(opened, remoteIds)) await session.open(path, "read");
+}
+
+/** From the folder that is open. */
 export async function fetchMessages(
   session: Session,
-  path: string,
   remoteIds: readonly string[],
   receive: (fetched: Fetched) => Promise<void>,
   { mailboxPathsOf, textless = false }: { readonly mailboxPathsOf: MailboxPathsOf; readonly textless?: boolean },
 ): Promise<void> {
-  const opened = session.justOpened(path);
-  const { uidValidity } = opened && knowsAll(opened, remoteIds) ? opened : await session.open(path, "read");
+  const { mailbox } = session.client;
+  if (!mailbox) throw unavailable("disconnected", "The connection to the server ended.");
+  const { uidValidity } = mailbox;
   const uids = remoteIds.map((remoteId) => uidOf(remoteId, uidValidity)).filter((uid) => uid !== null);
   if (uids.length < remoteIds.length) throw collectionChanged();
   const hand = (message: FetchMessageObject, bytes: Uint8Array, skeleton: boolean): Promise<void> => {

@@ -39,8 +39,8 @@ export async function listFlags(
   return listing;
 }
 
-export function searchFolder(session: Session, query: SearchObject): Promise<number[]> {
-  return inPages(session, 1, (uid) => session.search(uid === "1:*" ? query : { ...query, uid }));
+export function searchFolder(session: Session, query: SearchObject, firstUid: number = 1): Promise<number[]> {
+  return inPages(session, firstUid, (uid) => session.search(uid === "1:*" ? query : { ...query, uid }));
 }
 
 /** RFC 9738 3.1: a server with a limit works from the highest UID down. A full page is taken to have more below it. */

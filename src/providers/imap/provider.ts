@@ -5,7 +5,7 @@ import { appendMessages } from "./append.ts";
 import { changes } from "./changes.ts";
 import { Connection, type Session } from "./connection.ts";
 import { CopyCommands } from "./copy-commands.ts";
-import { download, fetchMessages } from "./fetch.ts";
+import { download, fetchMessages, openToFetch } from "./fetch.ts";
 import { listFolders } from "./folders.ts";
 import { appendLabelled } from "./gmail/append.ts";
 import { allMailChanges } from "./gmail/changes.ts";
@@ -17,7 +17,7 @@ import { createFolder, deleteFolder, renameFolder } from "./mailboxes.ts";
 import { changeFolders } from "./relocate.ts";
 import { Smtp } from "./smtp.ts";
 import { survey } from "./survey.ts";
-import { watchInbox } from "./watch.ts";
+import { InboxWatch } from "./watch.ts";
 
 /** At most four connections, each opened when first needed. */
 export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider {
@@ -29,6 +29,9 @@ export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider
     watch: new Connection(config, withLogin),
   };
   const smtp = config.smtp && new Smtp(config.smtp, config.smtp.auth ?? config.auth, withLogin);
+  const inbox = new InboxWatch(lanes.watch, probeMs);
+  /** The watching connection may go on showing mail that a command has just taken out of the inbox. */
+  let pushedSinceCheck = false;
   let surveyed: Survey | undefined;
   let gmail: Layout | undefined;
   const push = <Plan extends MessagePlan>(
@@ -37,6 +40,7 @@ export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider
     gmailSteps?: (push: Push, plans: readonly Plan[]) => Promise<void>,
   ): Promise<Outcome[]> =>
     lanes.main.use(async (session) => {
+      pushedSinceCheck = true;
       const commands = new CopyCommands(session, config.imap, surveyed, plans);
       if (gmail && gmailSteps) await gmailSteps({ session, commands, layout: gmail }, plans);
       else await steps(session, commands, plans);
@@ -46,7 +50,7 @@ export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider
   return {
     ready: (lane) => lanes[lane].use(async () => {}),
     watch: (listener) =>
-      watchInbox(lanes.watch, probeMs, {
+      inbox.start({
         ...listener,
         onChange: (path, depth) => listener.onChange(gmail?.allMail ?? path, depth),
       }),
@@ -61,19 +65,27 @@ export function imapProvider(config: ImapConfig, setup: ProviderSetup): Provider
         surveyed = found?.survey ?? survey(session, folders);
         return surveyed;
       }),
-    changes: (path, cursor, depth) =>
-      lanes.main.use((session) =>
+    changes: async (path, cursor, depth) => {
+      const isArrival = path === "INBOX" && depth === "new" && cursor !== null && !pushedSinceCheck;
+      const arrived = isArrival && (await inbox.arrivals(cursor, since));
+      if (arrived) return arrived;
+      const found = await lanes.main.use((session) =>
         path === gmail?.allMail
           ? allMailChanges(session, gmail, cursor, depth, since)
           : changes(session, path, cursor, depth, { since }),
-      ),
-    fetch: (path, remoteIds, lane, receive, options) =>
-      lanes[lane].use((session) =>
-        fetchMessages(session, path, remoteIds, receive, {
+      );
+      if (path === "INBOX" && !found.partial) pushedSinceCheck = false;
+      return found;
+    },
+    fetch: (path, remoteIds, lane, receive, options) => {
+      const fetch = (session: Session): Promise<void> =>
+        fetchMessages(session, remoteIds, receive, {
           ...options,
           mailboxPathsOf: (labels) => gmail && mailboxPathsIn(gmail, path, labels),
-        }),
-      ),
+        });
+      if (path === "INBOX" && lane === "main" && inbox.takeListed(remoteIds)) return inbox.use(fetch);
+      return lanes[lane].use((session) => openToFetch(session, path, remoteIds).then(() => fetch(session)));
+    },
     download: (copy) => lanes.downloads.use((session) => download(session, copy)),
     changeKeywords: (plans) => push(plans, changeKeywords),
     changeMailboxes: (plans) => push(plans, changeFolders, changeLabels),

@@ -8,11 +8,12 @@ const ITEMS = ["flags", "internalDate", "size", "bodyStructure", "source", "head
  * several FETCH responses, and mix in news of other clients' changes, with or without a UID (RFC 9051 7.5.2).
  */
 export async function* fetchRows(
-  { client }: Session,
+  session: Session,
   set: string,
   items: FetchQueryObject,
   changedSince?: bigint,
 ): AsyncGenerator<FetchMessageObject> {
+  const { client } = session;
   const query = { ...items, uid: true, labels: items.flags && client.capabilities.has("X-GM-EXT-1") };
   const asked = ITEMS.filter((item) => query[item]);
   const isWhole = (row: FetchMessageObject): boolean =>
@@ -27,7 +28,8 @@ export async function* fetchRows(
       row = { ...held, ...row, bodyParts: new Map([...(held.bodyParts ?? []), ...(row.bodyParts ?? [])]) };
     else if (held?.uid !== undefined) yield held;
     held = isWhole(row) ? undefined : row;
-    if (!held) yield row;
+    if (held) session.strayRows += 1;
+    else yield row;
   }
   if (held?.uid !== undefined) yield held;
 }
