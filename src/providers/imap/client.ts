@@ -2,7 +2,7 @@
 import { ImapFlow } from "imapflow";
 
 type Internals = {
-  run(command: "ENABLE" | "ID", argument: unknown): Promise<unknown>;
+  run(command: "ENABLE" | "ID" | "NOOP", argument?: unknown): Promise<unknown>;
   normalizeUntaggedCommand(command: string, attributes: unknown): string;
   readonly sectionHandlers: Record<string, (values: readonly { readonly value?: unknown }[]) => void>;
 };
@@ -16,6 +16,11 @@ export class Client extends ImapFlow {
     this.#internals.normalizeUntaggedCommand = (command, attributes) =>
       kindOf(command, attributes).replace("UIDFETCH", "FETCH");
     await this.#internals.run("ENABLE", ["UIDONLY"]);
+  }
+
+  /** NOOP, and whether the server said OK to it. */
+  async ping(): Promise<boolean> {
+    return (await this.#internals.run("NOOP")) === true;
   }
 
   async sendId(): Promise<void> {

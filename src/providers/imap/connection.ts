@@ -15,6 +15,8 @@ const PROBE_MS = 10_000;
 /** After this long unused, a connection may have died unnoticed behind a NAT or in a sleeping laptop. */
 const TRUSTED_IDLE_MS = 10_000;
 const JUST_OPENED_MS = 250;
+/** Bounds the harm of a server that fails to tell an open folder's changes. */
+const KEPT_OPEN_MS = 5 * 60_000;
 /** Enough for the UIDs of a folder of five million messages, which come on one line. */
 const MAX_LINE_BYTES = 64 * 1024 * 1024;
 
@@ -27,8 +29,11 @@ export class Session {
   garbledLines = 0;
   /** How many FETCH responses fell short of what was asked, as news of other clients' changes does. */
   strayRows = 0;
+  /** Whether the server has answered a NOOP for the work under way. */
+  isProbed = false;
   #lastError: ImapFlowError | undefined;
   #openedAt = -Infinity;
+  #hasNews = false;
 
   constructor(imap: Server, login: Login) {
     this.renewAt = "renewAt" in login ? login.renewAt : Infinity;
@@ -67,6 +72,10 @@ export class Session {
     });
     // Whoever uses the connection learns of its end from their own command.
     this.client.on("error", () => {});
+    const noteNews = (): void => {
+      this.#hasNews = true;
+    };
+    this.client.on("exists", noteNews).on("expunge", noteNews).on("flags", noteNews);
   }
 
   async connect(): Promise<void> {
@@ -122,13 +131,25 @@ export class Session {
     if (folder.uidValidity === undefined || folder.exists === undefined)
       throw unavailable("busy", "The server opened the folder without saying what it holds.");
     this.#openedAt = performance.now();
+    this.#hasNews = false;
     return { ...folder };
   }
 
   /** The folder, if it was opened for reading a moment ago. Opening one can make the server scan all of it. */
   justOpened(path: string): MailboxObject | null {
+    return this.#openedWithin(path, JUST_OPENED_MS);
+  }
+
+  /** Opens the folder anew, unless it is open and a NOOP shows it as it was then (RFC 9051 6.1.2). */
+  async keepOpen(path: string): Promise<void> {
+    const isKept = (): boolean => !this.#hasNews && this.#openedWithin(path, KEPT_OPEN_MS) !== null;
+    if (isKept() && !this.isProbed) await this.probe();
+    if (!isKept() || !this.isProbed) await this.open(path, "read");
+  }
+
+  #openedWithin(path: string, milliseconds: number): MailboxObject | null {
     const { mailbox } = this.client;
-    const isRecent = performance.now() - this.#openedAt < JUST_OPENED_MS;
+    const isRecent = performance.now() - this.#openedAt < milliseconds;
     return mailbox && mailbox.path === path && mailbox.readOnly && isRecent ? { ...mailbox } : null;
   }
 
@@ -143,7 +164,7 @@ export class Session {
   /** Closes the connection unless the server answers soon. */
   async probe(): Promise<void> {
     const deadline = setTimeout(() => this.client.close(), PROBE_MS);
-    await this.client.noop().catch(() => this.client.close());
+    this.isProbed = (await this.client.ping().catch(() => this.client.close())) === true;
     clearTimeout(deadline);
   }
 }
@@ -171,6 +192,7 @@ export class Connection {
         throw imapError(this.#withGoodbye(error as ImapFlowError), this.#config.imap);
       } finally {
         this.#lastUsedAt = Date.now();
+        if (this.#session) this.#session.isProbed = false;
       }
     });
     this.#queue = result.catch(() => {});

@@ -6,8 +6,10 @@ const STATUS_ITEMS = { messages: true, uidNext: true, uidValidity: true, unseen:
 
 /** The user's own folders with their status. One of `knownPaths` is missing only if two listings in a row lack it. */
 export async function listFolders(session: Session, knownPaths: readonly string[]): Promise<ListResponse[]> {
-  // STATUS must not be relied on for the selected folder (RFC 3501 6.3.10).
-  await session.leaveFolder();
+  // STATUS may show the selected folder as it was when it was opened (RFC 3501 6.3.10), but for an inbox that is not
+  // open Dovecot loads every UID. With QRESYNC an open folder tells of each change, so the inbox can stay open.
+  if (session.client.enabled.has("QRESYNC")) await session.keepOpen("INBOX").catch(() => session.leaveFolder());
+  else await session.leaveFolder();
   const lacksAny = (folders: Map<string, ListResponse>): boolean => knownPaths.some((path) => !folders.has(path));
   let folders = await list(session);
   if (lacksAny(folders)) {

@@ -1,0 +1,54 @@
+import { describe, expect, test } from "vitest";
+import { mail } from "../lab/mail.ts";
+import { imapScenes } from "../support/imap-scene.ts";
+
+const commands = (network) => network.sent().map((line) => line.split(" ")[1] ?? line);
+
+/** Has no IDLE, and gives the status that the open inbox had when it was opened. */
+function frozenStatus() {
+  let frozen;
+  return {
+    response: (text) => text.replace(/(CAPABILITY.*) IDLE/, "$1"),
+    async command(text, ask) {
+      if (/^(EXAMINE|SELECT|CLOSE)/.test(text)) frozen = undefined;
+      return (await ask(text)).map((line) => {
+        if (!line.startsWith("* STATUS INBOX")) return line;
+        frozen ??= line;
+        return frozen;
+      });
+    },
+  };
+}
+
+describe("a sync with nothing new", () => {
+  const scenes = imapScenes();
+  const scene = async (options = {}) => {
+    const made = await scenes({ INBOX: ["one", "two"], Projects: ["filed"] }, options);
+    await made.api.patch("/settings", { pollSeconds: 3600 });
+    await made.account.sync();
+    await made.account.sync();
+    made.network.clearSent();
+    return made;
+  };
+
+  test("opens no folder, and keeps the inbox open", async () => {
+    const { account, network } = await scene();
+    await account.sync();
+    expect(commands(network)).toEqual(["NOOP", "LIST"]);
+  });
+
+  test("does not rely on the status of the open inbox once that has changed", async () => {
+    const { account, other } = await scene({ dialect: frozenStatus });
+    const shown = async () => {
+      await account.sync();
+      await account.sync();
+      return Object.fromEntries((await account.messages()).map(({ subject, keywords }) => [subject, keywords]));
+    };
+    await other.append("INBOX", mail({ subject: "new" }));
+    expect(await shown()).toEqual({ one: [], two: [], filed: [], new: [] });
+    await other.addFlags("INBOX", "one", ["\\Flagged"]);
+    expect(await shown()).toEqual({ one: ["$flagged"], two: [], filed: [], new: [] });
+    await other.expunge("INBOX", "two");
+    expect(await shown()).toEqual({ one: ["$flagged"], filed: [], new: [] });
+  });
+});
