@@ -34,15 +34,18 @@ export class Agenda {
   }
 
   /** Ends early on a `wake`, also on one that came since the last sleep. Null sleeps until then. */
-  async sleep(milliseconds: number | null): Promise<void> {
+  async sleep(milliseconds: number | null): Promise<"woken" | "slept"> {
     if (!this.#woken) {
       let timer: NodeJS.Timeout | undefined;
       await new Promise<void>((resolve) => {
         this.#wake = resolve;
-        if (milliseconds !== null) timer = setTimeout(resolve, milliseconds);
+        // Timers count whole milliseconds, and one that ends early would cost its caller another turn.
+        if (milliseconds !== null) timer = setTimeout(resolve, Math.ceil(milliseconds) + 1);
       });
       clearTimeout(timer);
     }
+    const woken = this.#woken;
     this.#woken = false;
+    return woken ? "woken" : "slept";
   }
 }

@@ -1,8 +1,10 @@
+import { isDeepStrictEqual } from "node:util";
 import type { ApiErrorBody } from "../model/error-body.ts";
+import type { Survey } from "../model/remote.ts";
 import type { Pusher } from "../outbox/push.ts";
 import { backfill } from "../sync/backfill.ts";
 import type { SyncContext } from "../sync/context.ts";
-import { refreshCollection, runPass } from "../sync/pass.ts";
+import { isSettled, refreshCollection, runPass } from "../sync/pass.ts";
 import type { Agenda } from "./agenda.ts";
 
 /** Looking at every keyword costs a whole folder on a server without CONDSTORE, so only some polls do. */
@@ -24,6 +26,8 @@ export class Session {
   /** On the monotonic clock: one that is set back would put off the next poll by as much. */
   #polledAt = -Infinity;
   #polls = 0;
+  /** The last pass's survey, if it left nothing to do and nothing has happened since. A poll that finds it again is over. */
+  #settled: Survey | null = null;
 
   constructor(context: SyncContext, agenda: Agenda, pusher: Pusher) {
     this.#context = context;
@@ -49,7 +53,7 @@ export class Session {
         else if (!(await this.#pushForATurn())) {
           // A backfill that fails each time must not look like a session that went well.
           void Promise.resolve(this.#backfill).then(() => this.#failure ?? onRest());
-          await agenda.sleep(pollAt - performance.now());
+          if ((await agenda.sleep(pollAt - performance.now())) === "woken") this.#settled = null;
         }
         await this.#pushForATurn();
       }
@@ -72,6 +76,7 @@ export class Session {
     const { hints } = this.#agenda;
     for (const [collection, depth] of [...hints]) {
       hints.delete(collection);
+      this.#settled = null;
       // Before the first pass, folders may have been renamed and the answer is a pass anyway.
       if (this.#polls === 0 || (await refreshCollection(this.#context, collection, depth)))
         this.#agenda.wantsPass = true;
@@ -83,22 +88,27 @@ export class Session {
   }
 
   async #pass(isPoll: boolean): Promise<void> {
-    const { state, accountId } = this.#context;
+    const { state, provider, accountId } = this.#context;
     const agenda = this.#agenda;
     const waiting = agenda.waiters.length;
     const requested = agenda.waiters.some((waiter) => waiter.thorough);
     const thorough = requested || (isPoll && this.#polls % POLLS_PER_THOROUGH_PASS === 0);
+    const isRoutine = !thorough && waiting === 0 && !agenda.wantsPass;
     agenda.wantsPass = false;
     if (thorough) await state.write.retryFailedCopies(accountId);
     if (requested || this.#polls === 0) await state.write.retryStoring(accountId);
-    this.#warning = await runPass(this.#context, { thorough, exhaustive: waiting > 0 });
-    await state.write.completePass(accountId, requested, this.#warning);
+    const survey = await provider.survey();
+    if (!isRoutine || !isDeepStrictEqual(survey, this.#settled)) {
+      this.#warning = await runPass(this.#context, { thorough, exhaustive: waiting > 0, survey });
+      await state.write.completePass(accountId, requested, this.#warning);
+      this.#settled = (await isSettled(this.#context, survey)) ? survey : null;
+    }
     if (isPoll) {
       this.#polls += 1;
       this.#polledAt = performance.now();
     }
     for (const { resolve } of agenda.waiters.splice(0, waiting)) resolve();
-    this.#startBackfill();
+    if (!this.#settled) this.#startBackfill();
   }
 
   /** Returns whether it pushed anything. */
@@ -106,6 +116,7 @@ export class Session {
     const end = performance.now() + PUSH_TURN_MS;
     let pushed = false;
     while (!this.#failure && performance.now() < end && (await this.#pusher.pushNext(this.#context))) pushed = true;
+    if (pushed) this.#settled = null;
     return pushed;
   }
 

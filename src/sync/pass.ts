@@ -7,7 +7,7 @@
 import { chunked } from "../model/collections.ts";
 import type { ApiErrorBody } from "../model/error-body.ts";
 import { ApiError, hasCode } from "../model/errors.ts";
-import type { RemoteCollection } from "../model/remote.ts";
+import type { RemoteCollection, Survey } from "../model/remote.ts";
 import type { Depth } from "../providers/provider.ts";
 import type { SyncedCollection } from "../state/index.ts";
 import type { SyncContext } from "./context.ts";
@@ -18,6 +18,8 @@ export type PassOptions = {
   readonly thorough: boolean;
   /** Fetch all that is new, however much. Otherwise a flood is left to the backfill. */
   readonly exhaustive: boolean;
+  /** For the first round, if one has just been taken. */
+  readonly survey?: Survey;
 };
 
 const MAX_ROUNDS = 4;
@@ -30,7 +32,10 @@ export async function runPass(context: SyncContext, options: PassOptions): Promi
   // What a push that was cut short has uploaded is among the news, and only the main lane is sure to recognize it.
   const exhaustive = options.exhaustive || (await state.read.firstPendingMutation(accountId))?.push === "in_doubt";
   for (let round = 1; ; round += 1) {
-    const { unreadable, raced } = await runRound(context, { exhaustive, thorough: options.thorough && round === 1 });
+    const { unreadable, raced } = await runRound(context, {
+      ...(round === 1 ? options : { thorough: false }),
+      exhaustive,
+    });
     if (!raced) while (await state.write.sweep(accountId));
     if (round === MAX_ROUNDS || !(raced || (await state.read.hasCopiesIn(accountId, ["missing"])))) return unreadable;
   }
@@ -38,10 +43,13 @@ export async function runPass(context: SyncContext, options: PassOptions): Promi
 
 async function runRound(
   context: SyncContext,
-  { thorough, exhaustive }: PassOptions,
+  { thorough, exhaustive, survey: taken }: PassOptions,
 ): Promise<{ unreadable?: ApiErrorBody; raced: boolean }> {
   const { state, provider, accountId } = context;
-  const [survey, identities] = await Promise.all([provider.survey(), thorough ? provider.identities?.() : null]);
+  const [survey, identities] = await Promise.all([
+    taken ?? provider.survey(),
+    thorough ? provider.identities?.() : null,
+  ]);
   const remotes = new Map(survey.collections.map((remote) => [remote.path, remote]));
   const collections = await state.write.recordSurvey(accountId, survey, identities ?? null);
   // Where a version hides changes of keywords, it also hides a copy being marked as deleted.
@@ -71,6 +79,19 @@ async function runRound(
     if (collection) await visit(collection, true);
   }
   return result;
+}
+
+/** After a pass that began with this survey: whether neither a like one nor the backfill would have anything to do. */
+export async function isSettled({ state, accountId }: SyncContext, survey: Survey): Promise<boolean> {
+  const remotes = new Map(survey.collections.map((remote) => [remote.path, remote]));
+  const collections = await state.read.syncedCollections(accountId);
+  return (
+    collections.every(
+      (collection) => collection.wanted === 0 && !isDue(collection, remotes.get(collection.path), false),
+    ) &&
+    !(await state.read.hasCopiesIn(accountId, ["joining", "missing", "gone"])) &&
+    (await state.read.countTextless(accountId)) === 0
+  );
 }
 
 function isDue(collection: SyncedCollection, remote: RemoteCollection | undefined, thorough: boolean): boolean {
@@ -111,8 +132,9 @@ async function checkCollection(
   version: string | null,
 ): Promise<void> {
   const { cursor, present, removed, partial } = await provider.changes(collection.path, collection.cursor, depth);
-  let delta =
-    removed === "others" ? await state.scan.diffListing(accountId, collection.id, present) : { present, removed };
+  let delta = { present, removed: removed === "others" ? [] : removed };
+  if (removed === "others" && collection.copies > 0)
+    delta = await state.scan.diffListing(accountId, collection.id, present);
   if (provider.lookUp) {
     // A listing may have holes, and a list of changes may leave out a copy that came and went.
     const mentioned = new Set(removed === "others" ? [] : [...present.map(({ remoteId }) => remoteId), ...removed]);

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { Channel } from "../../dist/state/proxy/channel.js";
 import { mail } from "../lab/mail.ts";
 import { imapScenes } from "../support/imap-scene.ts";
 
@@ -35,6 +36,20 @@ describe("a sync with nothing new", () => {
     const { account, network } = await scene();
     await account.sync();
     expect(commands(network)).toEqual(["NOOP", "LIST"]);
+  });
+
+  test("asks nothing of the writer as a routine poll, and the next poll still finds what has changed", async () => {
+    const { api, account, other, network } = await scene();
+    const calls = vi.spyOn(Channel.prototype, "call");
+    onTestFinished(() => calls.mockRestore());
+    const count = (name) => calls.mock.calls.filter(([operation]) => operation === name).length;
+    await api.patch("/settings", { pollSeconds: 1 });
+    // The first poll follows a change of settings, so it is a whole pass.
+    await expect.poll(() => commands(network).filter((name) => name === "LIST").length).toBeGreaterThan(2);
+    expect([count("recordSurvey"), count("completePass")]).toEqual([1, 1]);
+
+    await other.addFlags("Projects", "filed", ["\\Flagged"]);
+    await expect.poll(async () => (await account.message("filed")).keywords).toEqual(["$flagged"]);
   });
 
   test("does not rely on the status of the open inbox once that has changed", async () => {
