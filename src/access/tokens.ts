@@ -1,10 +1,13 @@
-import { hkdfSync } from "node:crypto";
+import { hash, hkdfSync } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { caveatsOf, encodeCaveats } from "../model/caveats.ts";
 import { forbidden, type Grant, OWNER, requireAction } from "../model/grant.ts";
-import { decodeMacaroon, mintMacaroon, verifyMacaroon } from "../model/macaroon.ts";
+import { decodeMacaroon, type Macaroon, mintMacaroon, verifyMacaroon } from "../model/macaroon.ts";
 import type { MintedToken, NewToken } from "../model/token.ts";
 import type { State } from "../state/index.ts";
+
+/** Any holder can make endless narrowed tokens. */
+const MAX_VERIFIED = 256;
 
 /** Where the admin token is kept for its owner. */
 export type AdminTokenFile = { readonly exists: () => boolean; readonly write: (token: string) => void };
@@ -20,6 +23,8 @@ export class Tokens {
   readonly #masterKey: string;
   readonly #adminFile: AdminTokenFile;
   #rootKey = new Uint8Array();
+  /** Tokens whose signature holds under the root key. By digest, so the time of a lookup tells nothing of them. */
+  readonly #verified = new Map<string, Macaroon>();
 
   constructor(state: State, masterKey: string, adminFile: AdminTokenFile) {
     this.#state = state;
@@ -34,9 +39,8 @@ export class Tokens {
 
   /** Null for a token that is malformed, forged or revoked. An expired one still has a grant, for the audit log. */
   async grantOf(token: string): Promise<Grant | null> {
-    const macaroon = decodeMacaroon(token);
-    if (!macaroon || !verifyMacaroon(this.#rootKey, macaroon)) return null;
-    return this.#state.read.grantOf(macaroon.identifier, macaroon.caveats);
+    const macaroon = this.#verify(token);
+    return macaroon && this.#state.read.grantOf(macaroon.identifier, macaroon.caveats);
   }
 
   async mint(grant: Grant, { name, ...requested }: NewToken): Promise<MintedToken> {
@@ -59,9 +63,21 @@ export class Tokens {
     this.revocations.emit("revoked", OWNER.holder);
   }
 
+  #verify(token: string): Macaroon | null {
+    const digest = hash("sha256", token, "base64");
+    const known = this.#verified.get(digest);
+    if (known) return known;
+    const macaroon = decodeMacaroon(token);
+    if (!macaroon || !verifyMacaroon(this.#rootKey, macaroon)) return null;
+    if (this.#verified.size >= MAX_VERIFIED) this.#verified.clear();
+    this.#verified.set(digest, macaroon);
+    return macaroon;
+  }
+
   async #loadRoot(replace: boolean): Promise<string> {
     const { adminId, salt } = await this.#state.write.tokenRoot(replace);
     this.#rootKey = new Uint8Array(hkdfSync("sha256", this.#masterKey, salt, "letterd tokens", 32));
+    this.#verified.clear();
     const token = mintMacaroon(this.#rootKey, adminId, []);
     this.#adminFile.write(token);
     return token;

@@ -6,11 +6,11 @@ import { needing } from "./needing.ts";
 import type { Services } from "./services.ts";
 
 export function mailCalls({ state, content }: Services, reader: StateReader): MailCalls {
-  const { read, scan } = reader;
+  const { read, shared, scan } = reader;
   return {
     listMailboxes: needing("read", read.listMailboxes),
     pageMessages: (grant, kind, request) =>
-      (isPlainMailboxPage(grant, request) ? read : scan).messagePage(grant, kind, request),
+      (isPlainMailboxPage(grant, request) ? shared : scan).messagePage(grant, kind, request),
     pageConversations: scan.conversationPage,
     getConversation: scan.conversationView,
     getConversationEnvelope: scan.envelopeOf,

@@ -3,6 +3,7 @@ import { EventEmitter } from "node:events";
 import type { Packed } from "../model/records.ts";
 import { Database } from "../store/database.ts";
 import { Channel } from "./proxy/channel.ts";
+import { Overflow } from "./proxy/overflow.ts";
 import { invoke } from "./proxy/protocol.ts";
 import { ReaderPool } from "./proxy/reader-pool.ts";
 import * as reads from "./reads.ts";
@@ -31,6 +32,8 @@ type Proxied<Operations> = {
 export type StateReader = {
   /** On the calling thread: for reads whose cost does not grow with the mailbox. */
   readonly read: Proxied<typeof reads>;
+  /** The same for the costlier of those, such as a page of mail. A crowd of them is shared with a reader thread. */
+  readonly shared: Proxied<typeof reads>;
   /** On a reader thread: for searches, totals and whatever else may. */
   readonly scan: Proxied<typeof reads>;
 };
@@ -62,11 +65,15 @@ export async function openState(databasePath: string): Promise<State> {
   const db = Database.openReader(databasePath);
   const scans = new ReaderPool(databasePath, SCAN_THREADS);
   const bulks = new ReaderPool(databasePath, 1);
+  const overflow = new Overflow(databasePath);
+  const readHere = async (operation: string, args: unknown[]): Promise<unknown> =>
+    db.transaction(() => invoke(reads, db, { operation, args }));
   const pooled = (pool: ReaderPool): Proxied<typeof reads> =>
     proxy(reads, (operation, args) => pool.use((channel) => channel.call(operation, args)));
 
   return {
-    read: proxy(reads, async (operation, args) => db.transaction(() => invoke(reads, db, { operation, args }))),
+    read: proxy(reads, readHere),
+    shared: proxy(reads, (operation, args) => overflow.take()?.call(operation, args) ?? readHere(operation, args)),
     scan: pooled(scans),
     bulk: pooled(bulks),
     write: proxy(writes, (operation, args) => writer.call(operation, args)),
@@ -75,7 +82,7 @@ export async function openState(databasePath: string): Promise<State> {
       scans.use(async (channel) => {
         const pinned = proxy(reads, (operation, args) => channel.call(operation, args));
         await channel.call("hold");
-        return work({ read: pinned, scan: pinned }).finally(() => channel.call("release"));
+        return work({ read: pinned, shared: pinned, scan: pinned }).finally(() => channel.call("release"));
       }),
     checkpoint: async () => void (await writer.call("checkpoint")),
     backUp: async (path) => {
@@ -83,7 +90,7 @@ export async function openState(databasePath: string): Promise<State> {
       await channel.call("backUp", [path]).finally(() => channel.close());
     },
     close: async () => {
-      await Promise.all([scans.close(), bulks.close()]);
+      await Promise.all([scans.close(), bulks.close(), overflow.close()]);
       db.close();
       await writer.call("close");
       await writer.close();

@@ -72,6 +72,12 @@ export class Database {
       .iterate(...values) as IterableIterator<Row>;
   }
 
+  iterateTuples<Row extends unknown[]>(sql: string, ...values: SqlValue[]): IterableIterator<Row> {
+    return this.#prepare(sql)
+      .raw()
+      .iterate(...values) as IterableIterator<Row>;
+  }
+
   value<Value>(sql: string, ...values: SqlValue[]): Value | undefined {
     return this.#prepare(sql)
       .pluck()

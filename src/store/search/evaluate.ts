@@ -15,14 +15,15 @@ export const NEWEST_FIRST: Ordering = { sort: "date", order: "desc" };
 const SORT_VALUES: Partial<Record<Sort, string>> = { from: "m.sort_from", subject: "m.sort_subject", size: "m.size" };
 
 /** Lazily and in order, so a caller that stops early pays for what it took. `after` is not for relevance. */
-export function matchingHits(
+export function* matchingHits(
   db: Database,
   filter: Filter,
   ordering: Ordering,
   after?: Position,
 ): IterableIterator<Hit> {
   const { text, values } = hitsQuery(db, filter, ordering, after);
-  return db.iterate(text, ...values);
+  for (const [value, key, conversationId] of db.iterateTuples<[Hit["value"], number, string]>(text, ...values))
+    yield { value, key, conversationId };
 }
 
 export function hitsQuery(db: Database, filter: Filter, ordering: Ordering, after?: Position): Sql {
