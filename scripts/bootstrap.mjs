@@ -26,7 +26,7 @@ if (!process.env[RUNNING]) {
 function refuseLinkToClone() {
   const { _PACOTE_NO_PREPARE_: gitUrl, npm_config_global: global, npm_config_install_links: copies } = process.env;
   if (!gitUrl || global !== "true" || copies === "true") return;
-  say("npm would leave a broken link. To install globally from a git URL, add --install-links.");
+  say(`npm cannot install a git URL globally. Run "npm pack ${gitUrl}", and install the file that it makes.`);
   process.exit(1);
 }
 

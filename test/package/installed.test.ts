@@ -83,3 +83,9 @@ test("the package syncs an account, serves the web app, and gives a typed client
   const call = `import("./program.mjs").then((program) => program.subjects("${url}", process.env.TOKEN)).then(console.log)`;
   expect(await output(process.execPath, ["-e", call], { cwd, env: { TOKEN: token } })).toBe("[ 'Packed' ]\n");
 });
+
+test("a global install of a git URL, which npm would leave as a broken link, stops and says what to do", async () => {
+  const env = { _PACOTE_NO_PREPARE_: "git+file:///letterd", npm_config_global: "true", BOOTSTRAPPING_LETTERD: "" };
+  const { code, stderr } = await start(process.execPath, [join(CHECKOUT, "scripts/bootstrap.mjs")], { env }).ended;
+  expect([code, stderr]).toEqual([1, expect.stringContaining('"npm pack git+file:///letterd"')]);
+});
