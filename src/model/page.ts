@@ -1,6 +1,6 @@
 import Type, { type Static, type TArray, type TInteger, type TObject, type TSchema } from "typebox";
 import { ConversationEnvelope, MessageSummaryState } from "./message.ts";
-import { described, Id, named, nullable, Seq, strict } from "./schema.ts";
+import { described, Id, Instant, named, nullable, Seq, strict } from "./schema.ts";
 
 export const Sort = Type.Enum(["date", "from", "subject", "size", "relevance"]);
 export type Sort = Static<typeof Sort>;
@@ -56,7 +56,14 @@ export type MessagePage = Static<typeof MessagePage>;
 export const ConversationPage = named(
   "ConversationPage",
   "A page of conversations, each placed by the first of its messages that matches.",
-  strict({ ...pageFields, items: Type.Array(ConversationEnvelope) }),
+  strict({
+    ...pageFields,
+    items: Type.Array(ConversationEnvelope),
+    placedAt: described(
+      "For each item, in order: the `receivedAt` of the message that places it.",
+      Type.Array(Instant),
+    ),
+  }),
 );
 export type ConversationPage = Static<typeof ConversationPage>;
 

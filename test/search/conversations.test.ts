@@ -47,6 +47,7 @@ test("a conversation stands where its match does, and its envelope covers all of
   expect(await daemon.api.get("/conversations", query)).toMatchObject({
     total: 1,
     items: [{ latest: { id: ids[3] } }],
+    placedAt: [(await daemon.api.get(`${account.path}/messages/${ids[0]}`)).receivedAt],
     snippets: [{ messageId: ids[0], body: [{ text: "pizza", match: true }] }],
   });
 });

@@ -238,3 +238,10 @@ test("moving to a new path makes the folders that are missing", async () => {
     .poll(() => other.contents())
     .toMatchObject({ INBOX: [], "Bills/Energy": [{ subject: "Gas" }], "Bills/Water": [{ subject: "Water" }] });
 });
+
+test("a row shows the time that places it, not that of a later draft", async () => {
+  const draft = { subject: "Re: Plan", inReplyTo: "plan@x", folder: "Drafts", flags: ["\\Draft"] };
+  const { row, expectRows, account } = await scene([draft, "News", { subject: "Plan", messageId: "plan@x" }]);
+  await expectRows(["News", "Plan"]);
+  expect(await row("Plan").locator("time").getAttribute("datetime")).toBe((await account.message("Plan")).receivedAt);
+});

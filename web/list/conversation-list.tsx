@@ -55,6 +55,7 @@ export function ConversationList({ place, rows, cursor }: { place: Place; rows: 
                 key={id}
                 row={row}
                 snippet={rows.snippets.get(id)}
+                placedAt={rows.placedAt.get(id) ?? row.latest.receivedAt}
                 href={pathOf(place.view, id)}
                 top={start}
                 ownAddress={accounts.find((account) => account.id === row.accountId)?.email}

@@ -11,6 +11,8 @@ import type { Conversation } from "./use-rows.ts";
 type Props = {
   row: Conversation;
   snippet: Schemas["Snippet"] | undefined;
+  /** Not the time of the latest message, which may be a reply or draft that does not move the row. */
+  placedAt: string;
   href: string;
   top: number;
   ownAddress: string | undefined;
@@ -33,6 +35,7 @@ export function marksOf({ messageCount, unreadCount, keywords, latest }: Convers
 export const Row = memo(function Row({
   row,
   snippet,
+  placedAt,
   href,
   top,
   ownAddress,
@@ -95,7 +98,7 @@ export const Row = memo(function Row({
           <span className="grow" />
           {latest.hasAttachment && <Paperclip role="img" aria-label="Has an attachment" />}
           {keywords.includes("$flagged") && <Flag role="img" aria-label="Flagged" className="flag" />}
-          <time dateTime={latest.receivedAt}>{shortDate(latest.receivedAt)}</time>
+          <time dateTime={placedAt}>{shortDate(placedAt)}</time>
         </span>
         <span className="row-line">
           <span className="row-subject grow truncate">

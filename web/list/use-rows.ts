@@ -12,7 +12,10 @@ import { asTyped } from "./search-text.ts";
 
 export type Conversation = Schemas["ConversationEnvelope"];
 
-export type Rows = Pick<ListState<Conversation>, "items" | "snippets" | "hasMore" | "complete" | "error"> & {
+export type Rows = Pick<
+  ListState<Conversation>,
+  "items" | "snippets" | "placedAt" | "hasMore" | "complete" | "error"
+> & {
   /** How many rows lie above `items`. */
   readonly offset: number;
   readonly isLoading: boolean;
@@ -86,7 +89,18 @@ export function useRows(view: View): Rows {
     }
   };
 
-  const { snippets, hasMore, complete, loading } = shown.state;
+  const { snippets, placedAt, hasMore, complete, loading } = shown.state;
   const isOutdated = shown.frame.question !== question;
-  return { items, snippets, hasMore, complete, offset, follow, isOutdated, error: state.error, isLoading: loading };
+  return {
+    items,
+    snippets,
+    placedAt,
+    hasMore,
+    complete,
+    offset,
+    follow,
+    isOutdated,
+    error: state.error,
+    isLoading: loading,
+  };
 }

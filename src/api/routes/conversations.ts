@@ -32,7 +32,10 @@ export const conversationRoutes: RouteGroup = {
         ...mailPaging,
       },
       result: ConversationPage,
-      example: pageWith(ENVELOPE, { kind: "conversations", mailboxId: MAILBOX.id }),
+      example: {
+        ...pageWith(ENVELOPE, { kind: "conversations", mailboxId: MAILBOX.id }),
+        placedAt: [MESSAGE.receivedAt],
+      },
       local: true,
       handle: ({ runtime, grant, query }) => runtime.pageConversations(grant, query),
     }),

@@ -19,6 +19,7 @@ export type Answer<Row> = {
   readonly complete: boolean;
   readonly total: number | null;
   readonly snippets?: ReadonlyMap<string, Snippet>;
+  readonly placedAt?: ReadonlyMap<string, string>;
 };
 
 export type Asking = { readonly client: Client; readonly filter: FollowFilter; readonly signal: AbortSignal };
@@ -34,7 +35,8 @@ export type Question<Row> = {
   summarizes(row: Row): string | undefined;
 };
 
-type Page<Row> = List<Row> & Pick<MessagePage, "nextCursor" | "complete" | "total" | "snippets">;
+type Page<Row> = List<Row> &
+  Pick<MessagePage, "nextCursor" | "complete" | "total" | "snippets"> & { placedAt?: string[] };
 
 export function messageList(query: ListQuery): Question<MessageSummaryState> {
   const { smartMailboxId: id, ...rest } = query;
@@ -102,13 +104,16 @@ async function walk<Row extends MessageSummaryState | ConversationEnvelope>(
   const rows = new Map<string, Row>();
   const pages: List<MessageSummaryState>[] = [];
   const snippets = new Map<string, Snippet>();
+  const placedAt = new Map<string, string>();
   for (let cursor = start; ; ) {
     const page = await read({ limit: Math.min(limit * pageCount - rows.size, MAX_PAGE_SIZE), cursor });
     for (const [index, row] of page.items.entries()) {
       const id = "latest" in row ? row.conversationId : row.id;
       const snippet = page.snippets?.[index];
+      const instant = page.placedAt?.[index];
       rows.set(id, row);
       if (snippet) snippets.set(id, snippet);
+      if (instant) placedAt.set(id, instant);
     }
     pages.push({ items: page.items.map(messageOf), seq: page.seq });
     const { nextCursor, complete, total = null } = page;
@@ -120,6 +125,7 @@ async function walk<Row extends MessageSummaryState | ConversationEnvelope>(
         complete,
         total,
         ...(snippets.size > 0 && { snippets }),
+        ...(placedAt.size > 0 && { placedAt }),
       };
     cursor = nextCursor;
   }

@@ -24,6 +24,8 @@ export type ListState<Row> = {
   readonly total: number | null;
   /** With `snippets` in the query: where each row matches, by its message's or conversation's id. */
   readonly snippets: ReadonlyMap<string, Snippet>;
+  /** In a list of conversations: when the message that places each row was received, by its conversation's id. */
+  readonly placedAt: ReadonlyMap<string, string>;
   /** Why the daemon refused the question. */
   readonly error: Error | null;
 };
@@ -50,7 +52,7 @@ type Outcome<Row> = { readonly answer: Answer<Row> | null; readonly error: Error
 
 /** In the place of a conversation's id, for a change that may concern any row. */
 const ANY = "";
-const NO_SNIPPETS: ReadonlyMap<string, Snippet> = new Map();
+const NONE: ReadonlyMap<string, never> = new Map<string, never>();
 
 export class Watch<Row> implements LiveList<Row> {
   readonly #host: WatchHost;
@@ -87,11 +89,18 @@ export class Watch<Row> implements LiveList<Row> {
 
   readonly getSnapshot = (): ListState<Row> => {
     const { answer, error = null, pageCount = 0 } = this.#outcome ?? {};
-    const { rows = [], hasMore = false, complete = false, total = null, snippets = NO_SNIPPETS } = answer ?? {};
+    const {
+      rows = [],
+      hasMore = false,
+      complete = false,
+      total = null,
+      snippets = NONE,
+      placedAt = NONE,
+    } = answer ?? {};
     const shownRows = rows.flatMap((row) => this.#question.show(row, this.#host.message) ?? []);
     const items = reuseList(this.#shown?.items, shownRows as Row[]);
     const progress = { loading: pageCount < this.#pageCount, stale: this.#changes.size > 0 };
-    this.#shown = reuseFields(this.#shown, { items, ...progress, hasMore, complete, total, snippets, error });
+    this.#shown = reuseFields(this.#shown, { items, ...progress, hasMore, complete, total, snippets, placedAt, error });
     return this.#shown;
   };
 

@@ -13,6 +13,7 @@ import { messagesByKeys, unparsedByKeys } from "../../store/messages.ts";
 import { countMatches } from "../../store/search/count.ts";
 import { conversationsUpTo, type Hit, matchingHits, type Position } from "../../store/search/evaluate.ts";
 import type { Filter } from "../../store/search/filter.ts";
+import { receivedAtOf } from "../../store/sort-key.ts";
 import { envelopeOf, requireWholeConversations } from "./conversations.ts";
 import { decodeCursor, encodeCursor, takePage } from "./cursor.ts";
 import { scopeFilter } from "./scope-filter.ts";
@@ -31,7 +32,8 @@ export function conversationPage(db: Database, grant: Grant, request: PageReques
   requireWholeConversations(grant);
   const { hits, ...page } = evaluatePage(db, grant, "conversations", request);
   const envelopes = hits.map(({ conversationId }) => JSON.stringify(envelopeOf(db, grant, conversationId)));
-  return encodeWithList(page, "items", envelopes);
+  const placedAt = hits.map(({ key }) => new Date(receivedAtOf(key)).toISOString());
+  return encodeWithList({ ...page, placedAt }, "items", envelopes);
 }
 
 function keysOf(hits: readonly Hit[]): number[] {
