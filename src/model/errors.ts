@@ -2,6 +2,8 @@ import type { ApiErrorBody } from "./error-body.ts";
 
 export type ErrorCode = ApiErrorBody["code"];
 
+const MAX_QUOTED_LENGTH = 300;
+
 /** A failure whose code and message are meant for the caller. */
 export class ApiError extends Error {
   readonly code: ErrorCode;
@@ -37,4 +39,13 @@ export function isRefusal(error: unknown): error is ApiError {
 
 export function notFound(what: string): ApiError {
   return new ApiError("not_found", `There is no such ${what}.`);
+}
+
+export function invalidField(field: string, fault: string): ApiError {
+  return new ApiError("invalid_request", `The field "${field}" ${fault}.`, { field });
+}
+
+/** Another server's words, fit to stand in an error's message. */
+export function quoted(said: string): string {
+  return said.replace(/\s+/g, " ").slice(0, MAX_QUOTED_LENGTH);
 }

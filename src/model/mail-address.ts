@@ -1,4 +1,4 @@
-import { ApiError } from "./errors.ts";
+import { invalidField } from "./errors.ts";
 
 const ATOM = "[\\w!#$%&'*+/=?^`{|}~\\p{L}\\p{M}\\p{N}-]+";
 const LABEL = "[\\p{L}\\p{N}][\\p{L}\\p{M}\\p{N}-]*(?<!-)";
@@ -20,6 +20,5 @@ export function comparableAddress(email: string): string {
 /** Returns it without the spaces that come with pasting. */
 export function checkedAddress(email: string, field: string): string {
   if (isMailAddress(email.trim())) return email.trim();
-  const message = `The field "${field}" must be one address, such as name@example.org, without a name or brackets.`;
-  throw new ApiError("invalid_request", message, { field });
+  throw invalidField(field, "must be one address, such as name@example.org, without a name or brackets");
 }

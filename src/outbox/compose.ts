@@ -4,7 +4,7 @@ import { domainToASCII } from "node:url";
 import type { Letter } from "../mime/compose.ts";
 import { headerValues } from "../mime/reply-headers.ts";
 import type { Composition, Envelope, Recipient, ReplyContext, ReplyMode, SendRequest } from "../model/compose.ts";
-import { ApiError } from "../model/errors.ts";
+import { ApiError, invalidField } from "../model/errors.ts";
 import { forbidden, type Grant, OWNER, requireAction } from "../model/grant.ts";
 import { isMailAddress } from "../model/mail-address.ts";
 import type { MutationState } from "../model/mutation.ts";
@@ -85,10 +85,7 @@ export async function replyContextOf(
 function sendAtOf(given: string | undefined): number {
   const now = Date.now();
   const instant = given === undefined ? now : Date.parse(given);
-  if (!(instant <= now + LATEST_SEND_MS))
-    throw new ApiError("invalid_request", 'The field "sendAt" must be an instant within five years.', {
-      field: "sendAt",
-    });
+  if (!(instant <= now + LATEST_SEND_MS)) throw invalidField("sendAt", "must be an instant within five years");
   return Math.max(instant, now);
 }
 

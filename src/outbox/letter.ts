@@ -3,7 +3,7 @@
 import type { Letter, LetterPart } from "../mime/compose.ts";
 import { threadingHeaders } from "../mime/reply-headers.ts";
 import type { Composition, Header, Identity, Recipient } from "../model/compose.ts";
-import { ApiError } from "../model/errors.ts";
+import { ApiError, invalidField } from "../model/errors.ts";
 import { MAX_OUTGOING_BYTES } from "../model/limits.ts";
 import { checkedAddress, comparableAddress } from "../model/mail-address.ts";
 import type { StoredContent } from "../model/records.ts";
@@ -76,12 +76,8 @@ export function requireWithinSizeLimit(bytes: number): void {
   );
 }
 
-function invalid(field: string, problem: string): ApiError {
-  return new ApiError("invalid_request", `The field "${field}" ${problem}.`, { field });
-}
-
 function oneLine(text: string, field: string): string {
-  if (/(?!\t)\p{Cc}/u.test(text)) throw invalid(field, "has a line break or another control character");
+  if (/(?!\t)\p{Cc}/u.test(text)) throw invalidField(field, "has a line break or another control character");
   return text;
 }
 
@@ -89,14 +85,14 @@ function headersOf({ headers = [] }: Composition): Header[] {
   const list = Array.isArray(headers) ? headers : Object.entries(headers).map(([name, value]) => ({ name, value }));
   for (const { name, value } of list) {
     // RFC 5322 3.6.8 and 2.1.1.
-    if (!/^[!-9;-~]{1,76}$/.test(name)) throw invalid("headers", "has a name that no header can have");
-    if (RESERVED_HEADERS.test(name)) throw invalid("headers", `cannot set ${name}`);
+    if (!/^[!-9;-~]{1,76}$/.test(name)) throw invalidField("headers", "has a name that no header can have");
+    if (RESERVED_HEADERS.test(name)) throw invalidField("headers", `cannot set ${name}`);
     if (
       oneLine(value, `headers.${name}`)
         .split(" ")
         .some((word) => word.length > 900)
     )
-      throw invalid(`headers.${name}`, "has more than 900 characters without a space");
+      throw invalidField(`headers.${name}`, "has more than 900 characters without a space");
   }
   return list;
 }
@@ -155,6 +151,6 @@ function decoded(base64: string, field: string): Uint8Array {
   const text = base64.replace(/\s+/g, "");
   const bytes = Buffer.from(text, "base64");
   if (bytes.length !== Buffer.byteLength(text, "base64") || text.length % 4 === 1)
-    throw invalid(field, "is not base64");
+    throw invalidField(field, "is not base64");
   return bytes;
 }

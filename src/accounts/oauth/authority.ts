@@ -1,5 +1,5 @@
 import * as oauth from "oauth4webapi";
-import { ApiError } from "../../model/errors.ts";
+import { ApiError, quoted } from "../../model/errors.ts";
 import type { OAuthClient } from "../../model/oauth.ts";
 import { unavailable } from "../../providers/connection-errors.ts";
 import { boundedFetch, type Network } from "../network.ts";
@@ -14,7 +14,6 @@ export type BrowserRequest = {
 };
 
 const REQUEST_MS = 20_000;
-const MAX_QUOTED_LENGTH = 300;
 /** These say nothing against the grant (RFC 6749 4.1.2.1, RFC 8628 3.5). */
 const TEMPORARY_ERRORS = new Set(["server_error", "temporarily_unavailable", "authorization_pending", "slow_down"]);
 
@@ -122,7 +121,7 @@ export class Authority {
 /** Only a refusal in OAuth's own terms counts against the grant. An outage or a captive portal never does. */
 function oauthError(error: unknown, host: string): ApiError {
   if (error instanceof oauth.ResponseBodyError || error instanceof oauth.AuthorizationResponseError) {
-    const said = [error.error, error.error_description].filter(Boolean).join(": ").slice(0, MAX_QUOTED_LENGTH);
+    const said = quoted([error.error, error.error_description].filter(Boolean).join(": "));
     if ("status" in error && error.status === 429) return unavailable("throttled", `${host} asks for a pause.`);
     if (TEMPORARY_ERRORS.has(error.error)) return unavailable(error.error, `${host} cannot answer now (${said}).`);
     return refused(host, said);

@@ -1,6 +1,6 @@
 import Type, { type Static } from "typebox";
 import type { AppendedMessage } from "../../model/commands.ts";
-import { ApiError } from "../../model/errors.ts";
+import { ApiError, invalidField } from "../../model/errors.ts";
 import { MAX_APPEND_BATCH, MAX_KEYWORDS, MAX_MESSAGE_BYTES } from "../../model/limits.ts";
 import { Keyword } from "../../model/message.ts";
 import { AppendResult } from "../../model/mutation.ts";
@@ -43,8 +43,7 @@ function parseBatch(body: Buffer): (Omit<Static<typeof BatchLine>, "base64"> & {
       const { base64, ...fields } = checkLine(JSON.parse(text)) as Static<typeof BatchLine>;
       const bytes = Buffer.from(base64, "base64");
       // Node skips what is not base64, which would store a damaged message.
-      if (bytes.length !== Buffer.byteLength(base64, "base64"))
-        throw new ApiError("invalid_request", 'The field "base64" is not base64.');
+      if (bytes.length !== Buffer.byteLength(base64, "base64")) throw invalidField("base64", "is not base64");
       lines.push({ ...fields, bytes });
     } catch (error) {
       throw new ApiError(

@@ -1,5 +1,5 @@
 import type { ImapFlowError } from "imapflow";
-import { ApiError } from "../../model/errors.ts";
+import { ApiError, quoted } from "../../model/errors.ts";
 import type { Server } from "../../model/provider-config.ts";
 import { connectionError, unavailable } from "../connection-errors.ts";
 
@@ -16,7 +16,6 @@ const LIMIT_TEXTS = [
 const BUSY_TEXT = /Server Unavailable/i;
 /** Microsoft says this after a good login, both in passing and when IMAP is off for the mailbox. */
 const NOT_CONNECTED_TEXT = /authenticated but not connected/i;
-const MAX_QUOTED_LENGTH = 300;
 const LOGIN_ADVICE = {
   password: "Check the username and password. Many providers need an app password.",
   token: "Check that IMAP is turned on for the account, and sign in again as the user that it names.",
@@ -80,7 +79,7 @@ function codeOf({ serverResponseCode, response }: ImapFlowError): string {
 }
 
 function textOf({ responseText, reason, response, message }: ImapFlowError): string {
-  return (responseText ?? reason ?? (typeof response === "string" ? response : message)).slice(0, MAX_QUOTED_LENGTH);
+  return quoted(responseText ?? reason ?? (typeof response === "string" ? response : message));
 }
 
 export function collectionChanged(): ApiError {

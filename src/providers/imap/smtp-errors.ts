@@ -1,4 +1,4 @@
-import { ApiError } from "../../model/errors.ts";
+import { ApiError, quoted } from "../../model/errors.ts";
 import type { Server } from "../../model/provider-config.ts";
 import { connectionError, unavailable } from "../connection-errors.ts";
 
@@ -11,8 +11,6 @@ export type SmtpFault = Error & {
   readonly responseCode?: number | undefined;
 };
 
-const MAX_QUOTED_LENGTH = 300;
-
 /**
  * A 421 says that the server is going away, not what became of the message: Dovecot's submission service answers so
  * when it loses its relay, even after passing the message on.
@@ -24,7 +22,7 @@ export function isRefusal({ responseCode = 0 }: SmtpFault): boolean {
 export function smtpError(fault: SmtpFault, server: Server, secret: "password" | "token" = "password"): ApiError {
   if (fault instanceof ApiError) return fault;
   const { code, command, responseCode } = fault;
-  const said = (fault.response ?? fault.message).replace(/\s+/g, " ").slice(0, MAX_QUOTED_LENGTH);
+  const said = quoted(fault.response ?? fault.message);
   // RFC 5321 4.2.1: a 4xx reply invites another try.
   if (responseCode !== undefined && responseCode >= 400 && responseCode < 500)
     return unavailable("busy", `The server cannot take the message now: ${said}`);

@@ -1,8 +1,6 @@
-import { ApiError, type ErrorCode } from "../../model/errors.ts";
+import { ApiError, type ErrorCode, quoted } from "../../model/errors.ts";
 import { retryAfterMs } from "../../model/retry-after.ts";
 import { connectionError, unavailable } from "../connection-errors.ts";
-
-const MAX_QUOTED_LENGTH = 300;
 
 /** A method's error (RFC 8620 3.6.2), or one object's within a /set (5.3). */
 export type Problem = {
@@ -13,7 +11,7 @@ export type Problem = {
 };
 
 export function problemError({ type, description }: Problem): ApiError {
-  const said = `${type}${description ? `: ${description}` : ""}`.slice(0, MAX_QUOTED_LENGTH);
+  const said = quoted(`${type}${description ? `: ${description}` : ""}`);
   const error = (code: ErrorCode, reason: string, verdict: string): ApiError =>
     new ApiError(code, `The server ${verdict} (${said}).`, { reason, responseCode: type });
   if (type === "rateLimit") return error("provider_unavailable", "throttled", "asks for a pause");
@@ -40,7 +38,7 @@ export function statusError({ status, headers }: Response, body: string, url: UR
     });
   }
   if (status >= 500 || status === 408) return unavailable("busy", `${url.host} failed with HTTP ${status}.`);
-  const said = headers.get("content-type")?.includes("json") ? `: ${body.slice(0, MAX_QUOTED_LENGTH)}` : ".";
+  const said = headers.get("content-type")?.includes("json") ? `: ${quoted(body)}` : ".";
   return new ApiError("provider_error", `${url.host} refused with HTTP ${status}${said}`, {
     reason: "refused",
     status,

@@ -1,5 +1,5 @@
 import type { NewWebhook, Suspension, WebhookChange, WebhookState } from "../../model/automation.ts";
-import { ApiError, notFound } from "../../model/errors.ts";
+import { ApiError, invalidField, notFound } from "../../model/errors.ts";
 import type { Grant } from "../../model/grant.ts";
 import { isLoopbackHost } from "../../model/loopback.ts";
 import type { List } from "../../model/page.ts";
@@ -79,21 +79,17 @@ function authored(
   if (accountId !== undefined) openAccount(db, grant, accountId);
   if (query !== undefined) parseQuery(query, now);
   if ((query ?? cause) && topic?.some((name) => name !== "message.changed"))
-    throw invalid("filter.topic", 'can be only "message.changed" beside "cause" or "query"');
+    throw invalidField("filter.topic", 'can be only "message.changed" beside "cause" or "query"');
   return { ...webhook, author: grant, overflowed: false };
 }
 
 function receiverOf(text: string): URL {
   const url = URL.parse(text);
-  if (!url || !["http:", "https:"].includes(url.protocol)) throw invalid("url", "must start with https://");
+  if (!url || !["http:", "https:"].includes(url.protocol)) throw invalidField("url", "must start with https://");
   if (url.protocol === "http:" && !isLoopbackHost(url.hostname))
-    throw invalid("url", "must use https://, or mail would cross the network unencrypted");
-  if (url.username || url.password) throw invalid("url", "cannot hold a login. Check the signature instead");
+    throw invalidField("url", "must use https://, or mail would cross the network unencrypted");
+  if (url.username || url.password) throw invalidField("url", "cannot hold a login. Check the signature instead");
   return url;
-}
-
-function invalid(field: string, fault: string): ApiError {
-  return new ApiError("invalid_request", `"${field}" ${fault}.`, { field });
 }
 
 function webhookState(db: Database, { author, overflowed, ...webhook }: WebhookRow): WebhookState {

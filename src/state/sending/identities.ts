@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Identity, IdentityChange } from "../../model/compose.ts";
-import { ApiError, notFound } from "../../model/errors.ts";
+import { ApiError, invalidField, notFound } from "../../model/errors.ts";
 import { allows, type Grant, OWNER, requireAction } from "../../model/grant.ts";
 import { checkedAddress } from "../../model/mail-address.ts";
 import type { List } from "../../model/page.ts";
@@ -34,10 +34,7 @@ export function saveIdentity(
   requireAction(grant, "manage");
   const { items } = listIdentities(tx.db, grant, accountId);
   const old = id === null ? { id: tx.newId("i"), email: "", name: null, signature: null } : findIdentity(items, id);
-  if (/\p{Cc}/u.test(change.name ?? ""))
-    throw new ApiError("invalid_request", 'The field "name" has a line break or another control character.', {
-      field: "name",
-    });
+  if (/\p{Cc}/u.test(change.name ?? "")) throw invalidField("name", "has a line break or another control character");
   const saved = {
     ...old,
     ...change,
