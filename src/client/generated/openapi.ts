@@ -1649,6 +1649,8 @@ export interface components {
             /** @description Present with `snippets=true`: one for each item, in order. */
             snippets?: components["schemas"]["Snippet"][];
             items: components["schemas"]["ConversationEnvelope"][];
+            /** @description For each item, in order: the `receivedAt` of the message that places it. */
+            placedAt: string[];
         };
         /**
          * ConversationRef
@@ -3942,7 +3944,10 @@ export interface operations {
                      *       ],
                      *       "seq": 1798900000000042,
                      *       "nextCursor": null,
-                     *       "complete": true
+                     *       "complete": true,
+                     *       "placedAt": [
+                     *         "2027-01-02T09:30:00.000Z"
+                     *       ]
                      *     }
                      */
                     "application/json": components["schemas"]["ConversationPage"];
