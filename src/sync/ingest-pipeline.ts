@@ -1,16 +1,22 @@
 import type { Fetched } from "../providers/provider.ts";
+import type { Packed } from "../model/records.ts";
+import type { FetchResult } from "../state/index.ts";
 import type { SyncContext } from "./context.ts";
 import type { FetchedBatch } from "./parse-worker.ts";
 
 const BATCH_MESSAGES = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
-const BATCHES_IN_FLIGHT = 3;
+const BATCHES_PER_COMMIT = 3;
+const BATCHES_IN_FLIGHT = 2 * BATCHES_PER_COMMIT + 1;
+
+type Unwritten = { readonly failed: string[]; parts?: Packed<FetchResult[]>[] };
 
 /** Fetching, parsing and writing overlap. Batches are written in order, and only a few are in memory at once. */
 export class IngestPipeline {
   readonly #context: SyncContext;
   readonly #collectionId: number;
   readonly #inFlight: Promise<void>[] = [];
+  readonly #unwritten: Unwritten[] = [];
   readonly #fetched: Fetched[] = [];
   readonly #failed: string[] = [];
   /** Holds the batch's mail, so that the provider's many small buffers die young, and moves to a parser uncopied. */
@@ -67,9 +73,23 @@ export class IngestPipeline {
     this.#bytes = 0;
   }
 
+  /**
+   * A commit rewrites a page of each index for almost every message, however few it has. So a writer that has fallen
+   * behind takes the batches that are ready in one.
+   */
   async #store(batch: FetchedBatch, failed: string[], previous: Promise<void> | undefined): Promise<void> {
-    const parts = await this.#context.parsers.indexFetched(batch);
+    const unwritten: Unwritten = { failed };
+    this.#unwritten.push(unwritten);
+    unwritten.parts = await this.#context.parsers.indexFetched(batch);
     await previous;
-    await this.#context.state.write.ingest(this.#collectionId, failed, ...parts);
+    if (this.#unwritten[0] !== unwritten) return;
+    let ready = 1;
+    while (ready < BATCHES_PER_COMMIT && this.#unwritten[ready]?.parts) ready += 1;
+    const taken = this.#unwritten.splice(0, ready);
+    await this.#context.state.write.ingest(
+      this.#collectionId,
+      taken.flatMap((each) => each.failed),
+      ...taken.flatMap((each) => each.parts ?? []),
+    );
   }
 }
