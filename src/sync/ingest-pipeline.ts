@@ -1,5 +1,5 @@
-import type { Fetched } from "../providers/provider.ts";
 import type { Packed } from "../model/records.ts";
+import type { Fetched } from "../providers/provider.ts";
 import type { FetchResult } from "../state/index.ts";
 import type { SyncContext } from "./context.ts";
 import type { FetchedBatch } from "./parse-worker.ts";

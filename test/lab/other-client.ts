@@ -24,6 +24,7 @@ export type OtherClient = {
   createFolder(folder: string): Promise<void>;
   renameFolder(folder: string, newName: string): Promise<void>;
   deleteFolder(folder: string): Promise<void>;
+  count(folder: string): Promise<number>;
   /** The same mail under a new UIDVALIDITY, with every UID changed. */
   renumber(folder: string): Promise<void>;
   /** Every folder's messages in UID order, those marked deleted included. */
@@ -91,6 +92,7 @@ export function otherClient(
     createFolder: (folder) => change(folder, (imap) => imap.mailboxCreate(folder)),
     renameFolder: (folder, newName) => change(folder, (imap) => imap.mailboxRename(folder, newName)),
     deleteFolder: (folder) => change(folder, (imap) => imap.mailboxDelete(folder)),
+    count: (folder) => session(async (imap) => (await imap.mailboxOpen(folder, { readOnly: true })).exists),
     async renumber(folder: string): Promise<void> {
       const { maildir } = user;
       if (!maildir) throw new Error("Only a Maildir folder can be renumbered");
