@@ -1,8 +1,8 @@
 import { addressParser, decodeWords, type Header } from "postal-mime";
 import type { Address } from "../model/address.ts";
+import { parseMailDate } from "../model/mail-date.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import { parseMessageId, parseReferences } from "./message-ids.ts";
-import { parseSentAt } from "./sent-at.ts";
 
 type Envelope = Omit<ParsedMessage, "headers" | "text" | "html" | "attachments">;
 
@@ -24,7 +24,7 @@ export function readEnvelope(headers: readonly Header[]): Envelope {
     cc,
     bcc: addresses("bcc"),
     replyTo,
-    sentAt: parseSentAt(first("date")),
+    sentAt: parseMailDate(first("date")),
     internetMessageId: parseMessageId(first("message-id")),
     references: parseReferences(decodeHeader(first("references")), decodeHeader(first("in-reply-to")), participants),
     listId: parseListId(decodeHeader(first("list-id"))),

@@ -1,10 +1,10 @@
 import { CRLF, splitFirstLine, toCrlf, withFinalNewline } from "../bytes.ts";
-import { dateFromHeaders, findDate } from "../dates.ts";
+import { dateFromHeaders, dateOf } from "../dates.ts";
 import { headerBlock } from "../headers.ts";
 import { type ArchivedMessage, type FileContext, reportDeleted, reportTooLarge, withinLimit } from "../message.ts";
 import { messageOf, parseMetadata } from "../metadata.ts";
 import { readStatus, withoutStatus } from "../status-headers.ts";
-import { splitMbox } from "./split.ts";
+import { splitMbox, stampOf } from "./split.ts";
 import { OWN_FIELD, OWN_SENDER } from "./write.ts";
 
 const OWN_HEADERS = new RegExp(String.raw`^(?:(?:Status|X-Status|X-Keywords):.*\r\n)*${OWN_FIELD}: (.*)\r\n`);
@@ -50,7 +50,7 @@ function ownMessage(fromLine: string, raw: Buffer): ArchivedMessage | null {
 function foreignMessage(fromLine: string, raw: Buffer, context: FileContext): ArchivedMessage | null {
   const { folders, keywords, deleted } = readStatus(raw);
   if (deleted) return null;
-  const stamped = findDate(fromLine);
+  const stamped = dateOf(stampOf(fromLine));
   const receivedAt = UNRELIABLE_FROM_LINE.test(fromLine)
     ? (dateFromHeaders(raw) ?? stamped)
     : (stamped ?? dateFromHeaders(raw));

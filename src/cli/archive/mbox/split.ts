@@ -1,6 +1,6 @@
 import { collectorFor } from "../bytes.ts";
 
-const SENDER = String.raw`(?:\S*|\S+ at \S+|"[^"\n]*"\S*)`;
+const SENDER = String.raw`(?:"[^"\n]*"\S*|\S+ at \S+|\S*)`;
 const DAY = String.raw`(?:(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d\d?|\d\d? \w{3} \d{4})|\d{4}-\d\d-\d\d)`;
 const DATED = String.raw`${SENDER}[ \t]+${DAY}[ T]+\d\d?:\d\d[^\n]{0,60}`;
 /** Thunderbird writes "From " with nothing after it. */
@@ -10,7 +10,13 @@ const FIELD = "[!-9;-~]+:";
 /** Not every writer quotes "From " in bodies, so a separator must have the form of RFC 4155 and precede a header. */
 const SEPARATOR = new RegExp(String.raw`^From (?:${DATED}|${UNDATED})\n${FIELD}`);
 const ANY_FROM_LINE = new RegExp(String.raw`^From [^\n]*\n${FIELD}`);
+const THROUGH_SENDER = new RegExp(String.raw`^From ${SENDER}\s+`);
 const LOOKAHEAD = 512;
+
+/** What follows the sender, whose address may itself look like a date. */
+export function stampOf(fromLine: string): string {
+  return fromLine.replace(THROUGH_SENDER, "");
+}
 
 export function startsLikeMbox(text: string): boolean {
   return ANY_FROM_LINE.test(text);

@@ -23,10 +23,12 @@ const FORMATS = [
   String.raw`\b${MONTH} (?<day>\d\d?) ${TIME}${ZONE} ?(?<year>\d{4})\b`,
   String.raw`\b${MONTH} (?<day>\d\d?),? (?<year>\d{4})\b(?:,? ${TIME}${ZONE})?`,
 ].map((format: string): RegExp => new RegExp(format));
+/** Some mbox writers put an asctime's zone last. */
+const ZONE_AFTER_YEAR = /(:\d\d) (\d{4}) ((?:gmt|utc)?[+-]\d\d:?\d\d|[a-z]{3}\b)/;
 
 /** Not `Date.parse`, which finds a date in almost any text and reads a missing zone as this machine's. */
-export function parseSentAt(header: string): number | null {
-  const text = header.slice(0, 100).toLowerCase().replace(/\s+/g, " ");
+export function parseMailDate(header: string): number | null {
+  const text = header.slice(0, 100).toLowerCase().replace(/\s+/g, " ").replace(ZONE_AFTER_YEAR, "$1 $3 $2");
   for (const format of FORMATS) {
     const fields = format.exec(text)?.groups;
     if (fields) return toMilliseconds(fields);
@@ -36,7 +38,7 @@ export function parseSentAt(header: string): number | null {
 
 function toMilliseconds(fields: Record<string, string | undefined>): number | null {
   const number = (name: string): number => Number(fields[name] ?? 0);
-  const year = fullYear(fields.year ?? "");
+  const year = fullYear(number("year"));
   const month = (number("month") || MONTHS.indexOf(fields.month ?? "") + 1) - 1;
   const hour =
     fields.half && number("hour") <= 12 ? (number("hour") % 12) + (fields.half === "pm" ? 12 : 0) : number("hour");
@@ -50,9 +52,8 @@ function toMilliseconds(fields: Record<string, string | undefined>): number | nu
   return midnight.getTime() + ((hour * 60 + number("minute") - offset) * 60 + number("second")) * 1000;
 }
 
-/** RFC 5322 4.3. */
-function fullYear(digits: string): number {
-  const year = Number(digits);
-  if (digits.length === 4) return year;
-  return year + (digits.length === 2 && year < 50 ? 2000 : 1900);
+/** RFC 5322 4.3. Mailers with a year 2000 fault also wrote 0102 for 2002. */
+function fullYear(year: number): number {
+  if (year < 50) return year + 2000;
+  return year < 1000 ? year + 1900 : year;
 }
