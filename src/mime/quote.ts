@@ -1,4 +1,4 @@
-import type { Address } from "../model/address.ts";
+import { addressText } from "../model/mail-address.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import { escapeHtml } from "./html-walk.ts";
 import { sanitizeMailHtml } from "./safe-html.ts";
@@ -26,19 +26,15 @@ function opening(
   // RFC 3676 4.3.
   const signed = signature ? ["-- ", ...signature.replace(/^-- ?\r?\n/, "").split(/\r?\n/), ""] : [];
   const date = sentAt === null ? "" : new Date(sentAt).toUTCString().replace(/:\d\d GMT$/, " UTC");
-  const author = from ? spelled(from) : "";
+  const author = from ? addressText(from) : "";
   if (!forwards) return [...signed, `${date && `On ${date}, `}${author || "the sender"} wrote:`];
   const fields = {
     From: author,
     Date: date,
     Subject: subject,
-    To: to.map(spelled).join(", "),
-    Cc: cc.map(spelled).join(", "),
+    To: to.map(addressText).join(", "),
+    Cc: cc.map(addressText).join(", "),
   };
   const lines = Object.entries(fields).flatMap(([name, value]) => (value ? `${name}: ${value}` : []));
   return [...signed, "---------- Forwarded message ----------", ...lines];
-}
-
-function spelled({ name, email }: Address): string {
-  return name && email ? `${name} <${email}>` : (name ?? email);
 }

@@ -22,3 +22,8 @@ export function checkedAddress(email: string, field: string): string {
   if (isMailAddress(email.trim())) return email.trim();
   throw invalidField(field, "must be one address, such as name@example.org, without a name or brackets");
 }
+
+/** For people to read. It is not quoted or encoded as a header needs. */
+export function addressText({ name, email }: { readonly name?: string | null; readonly email: string }): string {
+  return name && email ? `${name} <${email}>` : name || email;
+}

@@ -1,5 +1,5 @@
 import { type ReactNode, useId, useState } from "react";
-import { spelled } from "../ui/format.ts";
+import { addressText } from "../../src/model/mail-address.ts";
 import { AddressInput } from "./address-field.tsx";
 import { type Draft, recipientsOf, signatureOf } from "./draft.ts";
 import { useSenders } from "./identities.ts";
@@ -37,7 +37,7 @@ export function Heading({ draft, onChange }: { draft: Draft; onChange: (change: 
           >
             {senders.map((identity, index) => (
               <option key={identity.accountId + identity.id} value={index}>
-                {spelled(identity)}
+                {addressText(identity)}
               </option>
             ))}
           </select>

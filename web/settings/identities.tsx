@@ -1,12 +1,12 @@
 import { AtSign, Plus, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas } from "../../src/client/index.ts";
+import { addressText } from "../../src/model/mail-address.ts";
 import { client } from "../app/daemon.ts";
 import { FormDialog } from "../ui/ask.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { confirm, showDialog } from "../ui/dialog.tsx";
 import { TextArea, TextField } from "../ui/field.tsx";
-import { spelled } from "../ui/format.ts";
 import { Row, Section } from "../ui/layout.tsx";
 import { Badge } from "../ui/notice.tsx";
 import { attempt, changed, Listing, useFields, useSetting } from "./parts.tsx";
@@ -45,7 +45,7 @@ export function Identities({ accountId }: { accountId: string }): ReactNode {
         {(identity, index) => (
           <Row
             key={identity.id}
-            title={spelled(identity)}
+            title={addressText(identity)}
             detail={identity.signature?.replace(/\s+/g, " ").slice(0, 120) ?? "No signature"}
             actions={
               <>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Code, Download, Forward, ImageOff, Paperclip, Pencil, Reply, ReplyAll } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
+import { addressText } from "../../src/model/mail-address.ts";
 import { client, useReplica } from "../app/daemon.ts";
 import { prefer, preferences } from "../app/preferences.ts";
 import { useStore } from "../app/store.ts";
@@ -12,7 +13,7 @@ import type { Message } from "../triage/plan.ts";
 import { Avatar } from "../ui/avatar.tsx";
 import { Button, IconButton } from "../ui/button.tsx";
 import { Dialog, showDialog } from "../ui/dialog.tsx";
-import { fullDate, nameOf, shortDate, spelled, subjectOf } from "../ui/format.ts";
+import { fullDate, nameOf, shortDate, subjectOf } from "../ui/format.ts";
 import { Loading } from "../ui/layout.tsx";
 import { Menu } from "../ui/menu.tsx";
 import { Badge, ErrorNotice, Notice } from "../ui/notice.tsx";
@@ -145,7 +146,7 @@ async function downloadOriginal(message: Message): Promise<void> {
 function showDetails({ from, replyTo, to, cc, bcc, sentAt, receivedAt, headers }: Detail): Promise<void> {
   const people = { From: from ? [from] : [], "Reply to": replyTo, To: to, Cc: cc, Bcc: bcc };
   const fields = [
-    ...Object.entries(people).map(([name, list]) => [name, list.map(spelled).join(", ")]),
+    ...Object.entries(people).map(([name, list]) => [name, list.map(addressText).join(", ")]),
     ["Sent", sentAt && fullDate(sentAt)],
     ["Received", fullDate(receivedAt)],
   ].filter(([, value]) => value);

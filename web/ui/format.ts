@@ -22,10 +22,6 @@ export function nameOf(person: Person | null): string {
   return person?.name || person?.email || "Unknown sender";
 }
 
-export function spelled({ name, email }: Person): string {
-  return name ? `${name} <${email}>` : email;
-}
-
 export function subjectOf({ subject }: { readonly subject: string }): string {
   return subject.trim() || "(no subject)";
 }

@@ -1,5 +1,6 @@
 import type { Schemas } from "../../client/http.ts";
-import { addressText, dayOrTime } from "../terminal/format.ts";
+import { addressText } from "../../model/mail-address.ts";
+import { dayOrTime } from "../terminal/format.ts";
 import type { Column } from "../terminal/table.ts";
 
 export type Message = Schemas["MessageSummaryState"];

@@ -1,7 +1,7 @@
 import { without } from "../../model/commands.ts";
 import type { DomainEvent, MessageChangeAssertion } from "../../model/events.ts";
+import { addressText } from "../../model/mail-address.ts";
 import { stateText } from "../daemon/accounts.ts";
-import { addressText } from "../terminal/format.ts";
 
 /** What the event is about, and what happened to it. */
 export function describeEvent({ topic, payload, accountId }: DomainEvent): [id: string, text: string] {

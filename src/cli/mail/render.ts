@@ -1,7 +1,8 @@
 import type { Schemas } from "../../client/http.ts";
 import type { Address } from "../../model/address.ts";
 import { byteSize } from "../../model/amounts.ts";
-import { addressText, fields, time } from "../terminal/format.ts";
+import { addressText } from "../../model/mail-address.ts";
+import { fields, time } from "../terminal/format.ts";
 import { oneLine } from "../terminal/output.ts";
 import type { Message } from "./columns.ts";
 

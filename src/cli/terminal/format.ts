@@ -1,4 +1,3 @@
-import type { Address } from "../../model/address.ts";
 import { oneLine } from "./output.ts";
 
 /** Local time to the minute for a person, and the exact instant for a program. */
@@ -19,8 +18,4 @@ export function fields(values: Record<string, string | null | undefined>): strin
   const given = Object.entries(values).filter(([, value]) => value);
   const width = Math.max(...given.map(([name]) => name.length)) + 2;
   return given.map(([name, value]) => `${name}:`.padEnd(width) + oneLine(String(value))).join("\n");
-}
-
-export function addressText({ name, email }: Address): string {
-  return name ? `${name} <${email}>` : email;
 }
