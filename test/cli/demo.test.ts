@@ -1,4 +1,4 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { sampleMail } from "../../dist/sample/sample-mail.js";
@@ -28,6 +28,8 @@ test("the demo keeps away from the real folder, and leaves nothing behind", asyn
   expect(demo.stdout).toContain(`${samples.length} sample messages`);
   const [, dataDir] = /--data-dir (\S+)/.exec(demo.stdout);
   expect((await cliOf(dataDir).json(["search", "is:unread"])).length).toBeGreaterThan(3);
+  const [, example] = /main\.js (search .*)/.exec(readFileSync(new URL("../../README.md", import.meta.url), "utf8"));
+  expect(await cliOf(dataDir).json(example.split(" ")), "the README's search").not.toEqual([]);
   expect(await demo.stop()).toMatchObject({ code: 0, stderr: "" });
   expect([dataDir, real].filter(existsSync)).toEqual([]);
 });
