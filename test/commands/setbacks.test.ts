@@ -104,6 +104,15 @@ describe("on IMAP", () => {
     await account.settled((await send("moved", "destroy")).body);
     expect(Object.keys(await onServer())).toEqual(["bystander"]);
   });
+
+  test("a COPYUID with a range from high to low swaps no messages", async () => {
+    const { account, network, send, idOf, onServer } = await scene({ INBOX: ["first", "second"] });
+    const garbled = network.garble(/UID MOVE/, /(COPYUID \d+ 1:2) 1:2/, "$1 2:1");
+    await account.command("/bulk/move", { q: "in:inbox", toMailboxId: await idOf("archive") });
+    await garbled;
+    await account.settled((await send("first", "destroy")).body);
+    expect(Object.keys(await onServer())).toEqual(["second"]);
+  });
 });
 
 describe("on JMAP", () => {

@@ -59,6 +59,7 @@ async function transfer(
   moves: boolean,
 ): Promise<void> {
   const newIds = await transferUids(session, items.keys(), destination, moves);
+  if (!keepsOrder(newIds)) newIds.clear();
   for (const [uid, item] of items) {
     const remoteId = newIds.get(uid);
     if (remoteId !== undefined)
@@ -68,6 +69,12 @@ async function transfer(
     else commands.markUnlocated(item);
     if (moves) commands.noteRemoved(item);
   }
+}
+
+/** 4:2 means 2:4 (RFC 4315 4), but imapflow counts it down, and so would give each message another's UID. */
+function keepsOrder(newIds: ReadonlyMap<number, string>): boolean {
+  const uids = [...newIds].sort(([a], [b]) => a - b).map(([, remoteId]) => Number(remoteId.split(":")[1]));
+  return uids.every((uid, index) => uid > (uids[index - 1] ?? 0));
 }
 
 /** Copies or moves from the open folder. Gives the new remote id for each UID that the server names. */

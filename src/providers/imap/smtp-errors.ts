@@ -21,11 +21,15 @@ export function isRefusal({ responseCode = 0 }: SmtpFault): boolean {
 
 export function smtpError(fault: SmtpFault, server: Server, secret: "password" | "token" = "password"): ApiError {
   if (fault instanceof ApiError) return fault;
-  const { code, command, responseCode } = fault;
-  const said = quoted(fault.response ?? fault.message);
-  // RFC 5321 4.2.1: a 4xx reply invites another try.
-  if (responseCode !== undefined && responseCode >= 400 && responseCode < 500)
+  const { code, command, response, responseCode = 0 } = fault;
+  const said = quoted(response ?? fault.message);
+  // RFC 5321 4.2.1: a 4xx reply invites another try. By 4.5.3.1.10, so does a 552 that means 452.
+  const isFull = responseCode === 552 && command === "RCPT TO" && /\b5\.5\.3\b|too many recip/i.test(said);
+  if ((responseCode >= 400 && responseCode < 500) || isFull)
     return unavailable("busy", `The server cannot take the message now: ${said}`);
+  // A strange greeting is another matter: it comes from a wrong port.
+  if (response !== undefined && !isRefusal(fault) && code !== "EPROTOCOL")
+    return unavailable("protocol", `The server's answer makes no sense: ${said}`);
   if (code === "EAUTH") {
     const advice =
       secret === "token"
@@ -33,14 +37,14 @@ export function smtpError(fault: SmtpFault, server: Server, secret: "password" |
         : "Check the username and password. Many providers need an app password.";
     return new ApiError("provider_auth_failed", `${server.host} rejected the login for sending (${said}). ${advice}`);
   }
-  if (command === "STARTTLS" && responseCode !== undefined) {
+  if (command === "STARTTLS" && responseCode > 0) {
     const message = `${server.host}:${server.port} did not start TLS (${said}). Use "security": "tls" with its TLS port, usually 465.`;
     return new ApiError("provider_error", message, { reason: "tls" });
   }
-  if (responseCode !== undefined || code === "EMESSAGE" || code === "EPROTOCOL")
+  if (responseCode > 0 || code === "EMESSAGE" || code === "EPROTOCOL")
     return new ApiError("provider_error", `The server refused: ${said}`, {
       reason: "refused",
-      ...(responseCode && { responseCode }),
+      ...(responseCode > 0 && { responseCode }),
     });
   return connectionError({ code: fault.originalCode ?? code, message: fault.message }, server);
 }

@@ -11,12 +11,15 @@ import { credentialsOf, TOKEN_LOGIN } from "./smtp-login.ts";
 
 const CHUNK_BYTES = 64 * 1024;
 const CONNECT_MS = 15_000;
+/** From connecting to being signed in. Nothing can have been sent by then, and a user may be waiting. */
+const SIGN_IN_MS = 45_000;
 /** RFC 5321 4.5.3.2.6: giving up sooner on the answer to the final dot is how mail gets sent twice. */
 const SILENCE_MS = 10 * 60_000;
 
 /** Runs one command, and fails if the connection ends first. */
 type Step = (start: (done: (error?: Error | null) => void) => void) => Promise<void>;
-type Line = { readonly connection: SMTPConnection; readonly step: Step };
+/** `offer` is the server's answer to EHLO. */
+type Line = { readonly connection: SMTPConnection; readonly step: Step; readonly offer: string };
 
 /** Submits over SMTP (RFC 6409), with a connection for each message. */
 export class Smtp {
@@ -91,13 +94,18 @@ export class Smtp {
         ended,
       ]);
     this.#open.add(connection);
+    const tooLate = unavailable("timeout", `${host}:${port} did not answer in time.`);
+    const deadline = setTimeout(() => connection.emit("error", tooLate), SIGN_IN_MS);
     try {
       await step((done) => connection.connect(done));
+      const offer = connection.lastServerResponse || "";
       if (connection.allowsAuth) await step((done) => connection.login(credentialsOf(login), done));
-      return { connection, step };
+      return { connection, step, offer };
     } catch (error) {
       this.#hangUp(connection);
       throw smtpError(error as SmtpFault, this.#server, "password" in login ? "password" : "token");
+    } finally {
+      clearTimeout(deadline);
     }
   }
 
@@ -111,16 +119,21 @@ export class Smtp {
    * ends, and reads that stream only after the server's 354, so the stream is held open until the release.
    */
   async #transmit(
-    { connection, step }: Line,
+    { connection, step, offer }: Line,
     { from, recipients, bytes }: Submission,
     release: Parameters<Submit>[1],
   ): Promise<Receipt> {
+    const use8BitMime = !isAscii(bytes);
+    // nodemailer would go ahead without them, which RFC 6531 3.2 and RFC 6152 3 forbid.
+    const international = [from, ...recipients].find((address) => !isAscii(Buffer.from(address)));
+    if (international !== undefined) requireExtension(offer, "SMTPUTF8", `the address ${international}`);
+    if (use8BitMime) requireExtension(offer, "8BITMIME", "a message or attached message with unencoded 8-bit text");
     // nodemailer notes each answer to RCPT on this object.
     const envelope: SMTPEnvelope & Partial<Pick<SMTPConnectionEnvelope, "rejectedErrors">> = {
       from,
       to: [...recipients],
       size: bytes.length,
-      use8BitMime: !isAscii(bytes),
+      use8BitMime,
     };
     const receipt = (others?: SmtpFault): Receipt => {
       const own = new Map(envelope.rejectedErrors?.map((fault) => [fault.recipient, fault]));
@@ -142,6 +155,8 @@ export class Smtp {
     }
     try {
       await step((done) => connection.send(envelope, Readable.from(held(), { objectMode: false }), done));
+      // nodemailer takes any 2xx for the answer to the dot, also one that comes before it.
+      if (!dotSent) throw unavailable("protocol", "The server answered out of turn.");
       return receipt();
     } catch (error) {
       const fault = error as SmtpFault;
@@ -152,4 +167,11 @@ export class Smtp {
       return receipt(fault);
     }
   }
+}
+
+function requireExtension(offer: string, name: "SMTPUTF8" | "8BITMIME", what: string): void {
+  if (new RegExp(`^250[ -]${name}\\b`, "im").test(offer)) return;
+  throw new ApiError("provider_error", `The server cannot send ${what}, since it lacks ${name}.`, {
+    reason: "refused",
+  });
 }

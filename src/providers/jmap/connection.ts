@@ -76,8 +76,9 @@ export class Connection {
     );
     if (answer?.sessionState !== state) this.#session = undefined;
     const [name, result] = answer?.methodResponses?.[0] ?? [];
-    if (name === "error") throw problemError(result as Problem);
-    if (name !== method) throw notJmapError(url("apiUrl"));
+    const isError = name === "error" && typeof (result as Problem | null)?.type === "string";
+    if (isError) throw problemError(result as Problem);
+    if (name !== method || typeof result !== "object" || result === null) throw notJmapError(url("apiUrl"));
     return result as Result;
   }
 

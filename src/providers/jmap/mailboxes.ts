@@ -1,4 +1,5 @@
 import { ApiError } from "../../model/errors.ts";
+import { unavailable } from "../connection-errors.ts";
 import type { Connection, SetResult } from "./connection.ts";
 import { problemError } from "./errors.ts";
 
@@ -22,11 +23,14 @@ export function deleteMailbox(connection: Connection, id: string, withMessages: 
 }
 
 async function set(connection: Connection, change: object): Promise<void> {
-  const { notCreated, notUpdated, notDestroyed } = await connection.call<SetResult>("Mailbox/set", change);
+  const result = await connection.call<SetResult>("Mailbox/set", change);
+  const { created, updated, destroyed, notCreated, notUpdated, notDestroyed } = result;
   const [problem] = Object.values({ ...notCreated, ...notUpdated, ...notDestroyed });
   if (problem?.type === "mailboxHasEmail") {
     const message = "The mailbox holds mail on the server. Pass deleteMessages=true to delete that too.";
     throw new ApiError("provider_error", message);
   }
   if (problem) throw problemError(problem);
+  if (Object.keys({ ...created, ...updated, ...destroyed }).length === 0)
+    throw unavailable("busy", "The server's answer leaves out the mailbox.");
 }

@@ -107,12 +107,14 @@ export function recordNoAnswer(tx: Transaction, position: number, error: ApiErro
 }
 
 function applyAnswer(tx: Transaction, mutation: MutationRow, before: SendRow, refusals: Refusals): void {
-  const mayRetry = before.deferrals < MAX_DEFERRALS;
-  const deferred = refusals.filter(({ error }) => mayRetry && error.code === "provider_unavailable");
   const turnedDown = new Set(refusals.map(({ target }) => target));
+  const reachedAny = before.remaining.some((recipient) => !turnedDown.has(recipient));
+  // A server may take only so many recipients at a time (RFC 5321 4.5.3.1.8), so only fruitless tries count.
+  const deferrals = reachedAny ? 0 : before.deferrals;
+  const deferred = refusals.filter(({ error }) => deferrals < MAX_DEFERRALS && error.code === "provider_unavailable");
   const send: SendRow = {
     ...before,
-    delivered: before.delivered || before.remaining.some((recipient) => !turnedDown.has(recipient)),
+    delivered: before.delivered || reachedAny,
     remaining: deferred.map(({ target }) => target),
     refused: [...before.refused, ...refusals.filter((refusal) => !deferred.includes(refusal))],
     tries: 0,
@@ -125,8 +127,8 @@ function applyAnswer(tx: Transaction, mutation: MutationRow, before: SendRow, re
     putSend(tx.db, {
       ...send,
       phase: "waiting",
-      dueAt: tx.now + 1000 * 2 ** send.deferrals,
-      deferrals: send.deferrals + 1,
+      dueAt: tx.now + 1000 * 2 ** deferrals,
+      deferrals: deferrals + 1,
     });
   } else if (send.delivered) {
     putMutation(tx.db, { ...mutation, push: "underway", error: null });
