@@ -178,6 +178,7 @@ export class Accounts {
   async #purge(accountId: string): Promise<void> {
     const stored = await this.#sealedConfig(accountId);
     while (await this.#state.write.continueRemoval(accountId));
+    while (await this.#state.write.finishRemoval(accountId));
     await this.#tidyTokens(stored);
     await this.#state.checkpoint();
   }

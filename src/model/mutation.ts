@@ -4,7 +4,7 @@ import { described, Id, Instant, named, nullable, Seq, strict } from "./schema.t
 
 export const ClientMutationId = described(
   "Makes the command safe to repeat. Generated if absent.",
-  Type.String({ minLength: 1, maxLength: 128, pattern: "^[^\\p{Cc}]+$" }),
+  Type.String({ minLength: 1, maxLength: 128, pattern: "^[^\\p{Cc}\\p{Cs}]+$" }),
 );
 
 export const MutationStatus = Type.Enum(["pending", "confirmed", "failed", "cancelled", "uncertain"]);

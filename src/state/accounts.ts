@@ -21,7 +21,7 @@ import { loseAllCopies } from "../store/copies.ts";
 import type { Database } from "../store/database.ts";
 import { headSeq } from "../store/events.ts";
 import { someMessagesOfAccount } from "../store/messages.ts";
-import { compactIndex, deleteAccount, deleteAccountRows } from "../store/purge.ts";
+import { beginCompaction, continueCompaction, deleteAccount, deleteAccountRows } from "../store/purge.ts";
 import { eraseMessage } from "./mail/messages.ts";
 import { publish } from "./publish.ts";
 import { openAccount, requireUnrevoked } from "./scope.ts";
@@ -118,14 +118,20 @@ export function beginRemoval(tx: Transaction, accountId: string): void {
   tx.touchedAccounts.add(accountId);
 }
 
-/** One chunk of a removal. Returns whether more remains. */
+/** One chunk of an account's rows. Returns whether more remain. */
 export function continueRemoval(tx: Transaction, accountId: string): boolean {
-  const account = getAccount(tx.db, accountId);
-  if (!account) return false;
   const messages = someMessagesOfAccount(tx.db, accountId, PURGE_CHUNK);
   for (const record of messages) eraseMessage(tx, record);
   if (messages.length > 0 || deleteAccountRows(tx.db, accountId, PURGE_CHUNK * 5) > 0) return true;
-  if (compactIndex(tx.db, PURGE_CHUNK) || tx.db.shrink(PURGE_CHUNK * 5) > 0) return true;
+  beginCompaction(tx.db);
+  return false;
+}
+
+/** One chunk of the traces that those rows left, and last the account itself. Returns whether more remains. */
+export function finishRemoval(tx: Transaction, accountId: string): boolean {
+  const account = getAccount(tx.db, accountId);
+  if (!account) return false;
+  if (continueCompaction(tx.db, PURGE_CHUNK) || tx.db.shrink(PURGE_CHUNK * 5) > 0) return true;
   deleteAccount(tx.db, accountId);
   tx.emit("account.changed", accountId, accountId, { id: accountId, before: account.state, after: null });
   return false;

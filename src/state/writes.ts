@@ -1,7 +1,7 @@
 /** Every write that the state proxy offers. Each is atomic, and durable by the time it answers. */
 export { recordAudit } from "./access/audit.ts";
 export { createToken, revokeToken, tokenRoot } from "./access/tokens.ts";
-export { beginRemoval, changeAccount, continueRemoval, createAccount, reportLink } from "./accounts.ts";
+export { beginRemoval, changeAccount, continueRemoval, createAccount, finishRemoval, reportLink } from "./accounts.ts";
 export { recordDelivered, recordFailedDelivery } from "./automation/deliveries.ts";
 export { changeRule, createRule, removeRule } from "./automation/rules.ts";
 export { applyRule } from "./automation/run-rules.ts";

@@ -5,6 +5,8 @@ import { migrate } from "./migrations.ts";
 export type SqlValue = string | number | Uint8Array | null;
 
 const STATEMENT_CACHE_SIZE = 500;
+/** A dropped statement is freed when V8 collects it, and V8, blind to its size, is in no hurry for one that it has kept. */
+const LONGEST_CACHED_STATEMENT = 1500;
 const PAGE_BYTES = 8192;
 const CHECKPOINT_BYTES = 32 * 1024 * 1024;
 
@@ -93,7 +95,8 @@ export class Database {
   /** Runs `work` on one state, and undoes it if it throws. Inside another transaction this is a savepoint. */
   transaction<Result>(work: () => Result): Result {
     const nested = this.inTransaction;
-    this.run(nested ? "SAVEPOINT work" : "BEGIN");
+    // SQLite waits for the write lock only at a transaction's start. Later it fails at once, and readers take that lock too.
+    this.run(nested ? "SAVEPOINT work" : this.#sqlite.readonly ? "BEGIN" : "BEGIN IMMEDIATE");
     try {
       const result = work();
       this.run(nested ? "RELEASE work" : "COMMIT");
@@ -124,9 +127,15 @@ export class Database {
     return this.#sqlite.pragma("freelist_count", { simple: true }) as number;
   }
 
-  /** Empties the write-ahead log, which may still hold what was deleted. Not inside a transaction. */
-  checkpoint(): void {
-    this.#sqlite.pragma("wal_checkpoint(TRUNCATE)");
+  /** Empties the write-ahead log. Returns false if a read still needed it after `waitMs`, which is no error to SQLite. */
+  checkpoint(waitMs: number): boolean {
+    const usualWait = this.#sqlite.pragma("busy_timeout", { simple: true });
+    this.#sqlite.pragma(`busy_timeout = ${waitMs}`);
+    try {
+      return this.#sqlite.pragma("wal_checkpoint(TRUNCATE)", { simple: true }) === 0;
+    } finally {
+      this.#sqlite.pragma(`busy_timeout = ${usualWait}`);
+    }
   }
 
   close(): void {
@@ -139,7 +148,7 @@ export class Database {
       // Searches make statements of endless shapes.
       if (this.#statements.size >= STATEMENT_CACHE_SIZE) this.#statements.clear();
       statement = this.#sqlite.prepare<SqlValue[]>(sql);
-      this.#statements.set(sql, statement);
+      if (sql.length <= LONGEST_CACHED_STATEMENT) this.#statements.set(sql, statement);
     }
     return statement;
   }

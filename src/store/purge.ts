@@ -1,5 +1,7 @@
 import type { Database } from "./database.ts";
 
+/** FTS5's default. */
+const USERMERGE = 4;
 const OF_ACCOUNT = "account_id = ?";
 
 /** In this order, so that no row outlives the one by which it is found. */
@@ -29,11 +31,28 @@ export function deleteAccount(db: Database, accountId: string): void {
   db.run("DELETE FROM accounts WHERE id = ?", accountId);
 }
 
-/** A deleted message's words stay in the index until its segments are merged. Returns whether there was work to do. */
-export function compactIndex(db: Database, pages: number): boolean {
+/**
+ * A deleted message's words stay in the index until its segments are merged, and this starts a merge of them all.
+ * Starting again after new mail has come would redo the work so far (`fts5IndexOptimizeStruct`).
+ */
+export function beginCompaction(db: Database): void {
+  // `continueCompaction` may pass over a merge of fewer segments. Each row that comes and goes leaves one.
+  for (let count = 0; count < USERMERGE; count++) {
+    db.run("INSERT INTO message_index (rowid, body) VALUES (-1, 'x')");
+    db.run("DELETE FROM message_index WHERE rowid = -1");
+  }
+  merge(db, -1);
+}
+
+/** Returns whether there was work to do. */
+export function continueCompaction(db: Database, pages: number): boolean {
   const changes = (): number => db.value<number>("SELECT total_changes()") ?? 0;
   const before = changes();
-  db.run("INSERT INTO message_index (message_index, rank) VALUES ('merge', CAST(? AS INTEGER))", -pages);
+  merge(db, pages);
   // The FTS5 documentation, "The 'merge' Command": fewer than two changes means that it did nothing.
   return changes() - before >= 2;
+}
+
+function merge(db: Database, pages: number): void {
+  db.run("INSERT INTO message_index (message_index, rank) VALUES ('merge', CAST(? AS INTEGER))", pages);
 }

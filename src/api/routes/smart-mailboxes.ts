@@ -7,7 +7,8 @@ import { accountId, mailPaging, q } from "../parameters.ts";
 import { MANAGE_DAEMON } from "../perimeter/access.ts";
 import { type RouteGroup, route } from "../route.ts";
 
-const Query = Type.String({ pattern: "\\S" });
+/** SQLite would give half a surrogate pair back changed. */
+const Query = Type.String({ pattern: "^(?=\\s*\\S)\\P{Cs}+$" });
 const counted = { ...SMART_MAILBOX, unreadMessages: 1 };
 const reading = { method: "GET", access: { action: "read", mode: "filter", accountId: "query" }, local: true } as const;
 

@@ -5,6 +5,7 @@
 import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "node:worker_threads";
 import { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
+import { WriteAheadLog } from "../../store/write-ahead-log.ts";
 import { openLog } from "../log/backlog.ts";
 import { runWrite } from "../publish.ts";
 import { finishRestore } from "../restore.ts";
@@ -16,16 +17,21 @@ const GROUP_MS = 10;
 
 const port = parentPort as MessagePort;
 let db: Database;
+let log: WriteAheadLog;
 
 /** These run between transactions. */
 const controls: Readonly<Record<string, () => void>> = {
   open: () => {
     db = Database.openWriter(workerData as string);
+    log = new WriteAheadLog(db, workerData as string);
     openLog(db);
     db.transaction(() => runWrite(db, finishRestore));
   },
-  checkpoint: () => db.checkpoint(),
-  close: () => db.close(),
+  checkpoint: () => log.empty(),
+  close: () => {
+    log.close();
+    db.close();
+  },
 };
 
 function receive(): Call | undefined {
@@ -69,6 +75,7 @@ function commitGroup(first: Call): Call | undefined {
   } catch (error) {
     for (const { id } of group) port.postMessage(failureReply(id, error));
   }
+  log.keepShort();
   return next;
 }
 

@@ -1,3 +1,4 @@
+import { chunked } from "../../model/collections.ts";
 import type { SqlValue } from "../database.ts";
 import { firstKeyFrom } from "../sort-key.ts";
 import type { Filter } from "./filter.ts";
@@ -16,6 +17,12 @@ export function joinSql(parts: readonly Sql[], separator: string): Sql {
 
 export function enclosed(before: string, { text, values }: Sql): Sql {
   return { text: `${before} (${text})`, values };
+}
+
+/** SQLite counts each AND in a row as a level of an expression, of which it allows 1,000. */
+export function conjunction(parts: readonly Sql[]): Sql {
+  const groups = chunked(parts, 100).map((group) => enclosed("", joinSql(group, " AND ")));
+  return joinSql(groups, " AND ");
 }
 
 export const VISIBLE: Sql = sql("m.mailbox_ids <> ''");

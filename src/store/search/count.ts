@@ -15,6 +15,8 @@ const KEYS_BY_CONVERSATION = sql("SELECT key, conversation_id FROM messages INDE
 /** Reading a message's row costs as much as stepping over this many entries of an index. */
 const ENTRIES_PER_ROW = 10;
 const MAX_PROBED_SETS = 10;
+/** SQLite allows 500 queries in one UNION. */
+const MAX_LISTS = 200;
 
 export function countMatches(db: Database, filter: Filter, unit: Unit): number {
   const { text, values } = countQuery(db, filter, unit);
@@ -44,7 +46,7 @@ function listsOf(conjuncts: readonly Filter[]): { included: KeyList[]; excluded:
     else if (opposite) excluded.push(opposite);
     else if (part.kind !== "received") return null;
   }
-  return { included, excluded };
+  return included.length + excluded.length > MAX_LISTS ? null : { included, excluded };
 }
 
 /** Null where the indexes cannot tell, or would be slower than the rows. */

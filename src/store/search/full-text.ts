@@ -1,8 +1,17 @@
 import { EVERY_MESSAGE } from "../contents.ts";
 import type { Filter } from "./filter.ts";
 
+/** FTS5's parser has a stack of 100 (`fts5YYSTACKDEPTH`), and a level takes up to 6. SQL joins the levels above these. */
+const MAX_LEVELS = 12;
+
+function levelsOf(filter: Filter): number {
+  if (filter.kind === "not") return 1 + levelsOf(filter.child);
+  return "children" in filter ? 1 + Math.max(0, ...filter.children.map(levelsOf)) : 0;
+}
+
 /** The FTS5 expression for a filter that is about words alone, else null. Words go in as quoted strings only. */
 export function matchExpression(filter: Filter): string | null {
+  if (levelsOf(filter) > MAX_LEVELS) return null;
   switch (filter.kind) {
     case "text": {
       const phrase = `"${filter.words.join(" ").replaceAll('"', '""')}"${filter.prefix ? " *" : ""}`;

@@ -4,7 +4,7 @@
  */
 import type { Sort } from "../../model/page.ts";
 import type { Database } from "../database.ts";
-import { conditionOf, enclosed, joinSql, matchCondition, type Sql, sql, VISIBLE } from "./condition.ts";
+import { conditionOf, conjunction, enclosed, joinSql, matchCondition, type Sql, sql, VISIBLE } from "./condition.ts";
 import { conjunctsOf, type Filter, setsOf } from "./filter.ts";
 import { splitFullText } from "./full-text.ts";
 import {
@@ -141,6 +141,6 @@ function rankedDriver(match: string, ranges: readonly KeyRange[], few: Measured 
 }
 
 export function select(columns: string, plan: Plan, extra: readonly Sql[] = [], tail: string = ""): Sql {
-  const where = joinSql([...plan.conditions, ...extra], " AND ");
+  const where = conjunction([...plan.conditions, ...extra]);
   return joinSql([sql(`SELECT ${columns} FROM`), plan.source, sql("WHERE"), where, sql(tail)], " ");
 }
