@@ -21,4 +21,4 @@ export type Table = {
 };
 
 /** Every file in jobs/ exports one of these as `run`. It throws if a timed answer is wrong. */
-export type Job = (settings: Settings) => Promise<Table>;
+export type Job = (settings: Settings) => Promise<Table | Table[]>;

@@ -8,7 +8,7 @@ import type { Job, Table } from "./job.ts";
 
 const CORPORA = { spamassassin: spamAssassinCorpus, synthetic: syntheticCorpus };
 /** Too long to run with the rest. */
-const ONLY_BY_NAME = ["soak"];
+const ONLY_BY_NAME = ["scale", "soak"];
 const jobs = readdirSync(new URL("jobs", import.meta.url)).map((file) => basename(file, ".ts"));
 
 const options = new Command("npm run bench --")
@@ -36,7 +36,8 @@ for (const name of options.only ? [options.only] : jobs.filter((job) => !ONLY_BY
   const { run }: { run: Job } = await import(`./jobs/${name}.ts`);
   const scratch = mkdtempSync(join(tmpdir(), "letterd-bench-"));
   const folder = removeAtExit(scratch);
-  console.log(markdown(await run({ ...options, corpus: CORPORA[options.corpus], scratch, kept })));
+  const tables = await run({ ...options, corpus: CORPORA[options.corpus], scratch, kept });
+  for (const table of [tables].flat()) console.log(markdown(table));
   await folder.release();
 }
 

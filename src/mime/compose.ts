@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
 import { domainToASCII } from "node:url";
 import MailComposer from "nodemailer/lib/mail-composer";
 import { encodeWord } from "nodemailer/lib/mime-funcs";
@@ -27,6 +28,8 @@ export type Letter = Readonly<Record<"to" | "cc" | "bcc" | "replyTo", readonly R
 const DRAFT_HEADERS =
   /^(date|message-id|fcc|status|x-status|x-keywords|x-uid|x-unsent|x-draft.*|x-mozilla-.*|x-(identity|account)-key|x-uniform-type-identifier|x-apple-(auto-saved|mail-remote-attachments))$/i;
 
+const PIECE_BYTES = 48 * 1024;
+
 /** The message as its sender keeps it, with Bcc. */
 export function composeMessage(letter: Letter): Promise<Uint8Array> {
   const { from, text, html } = letter;
@@ -45,7 +48,7 @@ export function composeMessage(letter: Letter): Promise<Uint8Array> {
     attachments: letter.attachments.map(({ filename, contentType, content, cid }) => ({
       filename: filename ?? false,
       contentType: canTravelAs(contentType, content) ? contentType : "application/octet-stream",
-      content: Buffer.from(content.buffer, content.byteOffset, content.length),
+      content: Readable.from(piecesOf(content), { objectMode: false }),
       ...(cid !== null && html ? { cid, contentDisposition: "inline" } : { contentDisposition: "attachment" }),
     })),
     newline: "windows",
@@ -70,6 +73,11 @@ export function finishMessage(
     // An empty one is allowed (RFC 5322 3.6.3). It tells our Sent copy from one that the server makes of what it got.
     ...(has.bcc ? [] : ["Bcc: "]),
   ]);
+}
+
+/** nodemailer makes three copies of whatever it is given at once. */
+function* piecesOf(content: Uint8Array): Generator<Uint8Array> {
+  for (let start = 0; start < content.length; start += PIECE_BYTES) yield content.subarray(start, start + PIECE_BYTES);
 }
 
 /** RFC 2045 6.4: composite types are never encoded, so one that breaks the rules for lines (2.8) must go as plain bytes. */

@@ -78,7 +78,9 @@ function filenameOf(node: MimeNode): string | null {
 }
 
 function toAttachment(node: MimeNode, related: boolean, omittedSize: number | null): ParsedAttachment {
-  const content = new Uint8Array(node.content ?? new ArrayBuffer(0));
+  const bytes = node.content ?? new ArrayBuffer(0);
+  const content =
+    "buffer" in bytes ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length) : new Uint8Array(bytes);
   const contentId =
     withoutNul(node.contentId ?? "")
       .replace(/[<>]/g, "")

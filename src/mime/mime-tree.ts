@@ -46,6 +46,9 @@ const TRACE_FIELDS =
   /(?:(?:received|x-|dkim-|arc-|authentication-results|return-path|delivered-to)[!-9;-~]*:[^\n]*\n(?:[ \t][^\n]*\n?)*)+/iy;
 /** Skipped fields do not count towards the limit on headers, so a header that may come near it is read whole. */
 const SKIMMED_HEADER_BYTES = 32 * 1024;
+const BASE64_PIECE_BYTES = 64 * 1024;
+/** Node also reads the alphabet for URLs. */
+const NOT_BASE64 = /[^\w+/=-]+/g;
 const DASHED_LINE = Buffer.from("\n--");
 
 /** The parts of a message. Past a limit, those that came before it. `skim` may leave out the root's trace fields. */
@@ -118,10 +121,19 @@ function joinWithoutBlob({ contentDecoder }: OpenNode): void {
   };
 }
 
-/** Node stops at the first padding, and some mailers pad every line. */
+/** A piece at a time, so that no string is as large as the part. Node stops at the first padding, and some mailers pad every line. */
 function decodeBase64(encoded: Buffer): Uint8Array {
-  const decoded = Buffer.allocUnsafe(encoded.length);
+  const decoded = Buffer.allocUnsafe(Math.ceil(encoded.length * 0.75));
   let length = 0;
-  for (const [run] of encoded.toString("latin1").matchAll(/[^=]+/g)) length += decoded.write(run, length, "base64");
-  return decoded.subarray(0, length);
+  let rest = "";
+  for (let start = 0; start < encoded.length; start += BASE64_PIECE_BYTES) {
+    const runs = (rest + encoded.toString("latin1", start, start + BASE64_PIECE_BYTES))
+      .replace(NOT_BASE64, "")
+      .split("=");
+    const open = runs.pop() ?? "";
+    rest = open.slice(open.length - (open.length % 4));
+    for (const run of [...runs, open.slice(0, open.length - rest.length)])
+      length += decoded.write(run, length, "base64");
+  }
+  return decoded.subarray(0, length + decoded.write(rest, length, "base64"));
 }

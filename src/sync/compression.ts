@@ -34,12 +34,17 @@ export async function compressDownload(bytes: Uint8Array): Promise<StoredContent
 }
 
 export function expandSync({ compressed, start }: StoredContent): Buffer {
-  return brotliDecompressSync(compressed).subarray(start);
+  return brotliDecompressSync(compressed, roomFor(compressed)).subarray(start);
 }
 
 export async function expand(content: StoredContent): Promise<Buffer> {
   if (content.compressed.length <= EXPAND_AT_ONCE_BYTES) return expandSync(content);
-  return (await promisify(brotliDecompress)(content.compressed)).subarray(content.start);
+  return (await promisify(brotliDecompress)(content.compressed, roomFor(content.compressed))).subarray(content.start);
+}
+
+/** Output that fits one chunk is not copied together, and what is left of the chunk is never touched. Base64 fits. */
+function roomFor({ length }: Uint8Array): BrotliOptions {
+  return { chunkSize: Math.max(constants.Z_DEFAULT_CHUNK, Math.ceil(length * 1.4)) };
 }
 
 /** The copy frees the larger output buffer, all of which would otherwise travel between threads. */
@@ -49,7 +54,7 @@ function compress(bytes: Uint8Array): Uint8Array {
 
 function optionsFor({ length }: Uint8Array): BrotliOptions {
   return {
-    chunkSize: Math.min(constants.Z_MIN_CHUNK + Math.floor(length / 2), 2 ** 20),
+    chunkSize: constants.Z_MIN_CHUNK + Math.floor(length * (length > WHOLE_MESSAGE_BYTES ? 0.8 : 0.5)),
     params: { [constants.BROTLI_PARAM_QUALITY]: 1, [constants.BROTLI_PARAM_LGWIN]: 19 },
   };
 }
