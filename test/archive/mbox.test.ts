@@ -50,6 +50,7 @@ const received =
 test.each([
   ["From 17@xxx Mon Jan 06 10:00:00 +0200 2020", received, "2020-01-06T08:00:00.000Z"],
   ["From a at example.com  Mon Jan  6 10:00:00 2020", "", "2020-01-06T10:00:00.000Z"],
+  ["From bounce-3-mar-2011@example.com Mon Jan  6 10:00:00 2020 -0500", "", "2020-01-06T15:00:00.000Z"],
   ["From - Fri Mar  3 10:00:00 2023", received, "2020-01-07T14:00:00.000Z"],
   ["From MAILER-DAEMON Thu Jan  1 00:00:00 1970", received, "2020-01-07T14:00:00.000Z"],
   ["From ", "Date: 6 Jan 99 10:00 PST\n", "1999-01-06T18:00:00.000Z"],
