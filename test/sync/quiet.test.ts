@@ -52,6 +52,21 @@ describe("a sync with nothing new", () => {
     await expect.poll(async () => (await account.message("filed")).keywords).toEqual(["$flagged"]);
   });
 
+  test("proves the watching connection by ending IDLE alone, and hears of mail afterwards", async () => {
+    const { api, account, other, network, goOffline, goOnline } = await scene();
+    await goOffline();
+    await api.patch("/settings", { pollSeconds: 1 });
+    await goOnline();
+    network.clearSent();
+    const count = (name) => commands(network).filter((sent) => sent === name).length;
+    await expect.poll(() => count("DONE")).toBeGreaterThan(1);
+    // Each poll has a NOOP of its own, and the last one's LIST may be still to come.
+    expect(count("NOOP")).toBeLessThanOrEqual(count("LIST") + 1);
+    await api.patch("/settings", { pollSeconds: 3600 });
+    await other.append("INBOX", mail({ subject: "new" }));
+    await expect.poll(() => account.message("new")).toBeDefined();
+  });
+
   test("does not rely on the status of the open inbox once that has changed", async () => {
     const { account, other } = await scene({ dialect: frozenStatus });
     const shown = async () => {

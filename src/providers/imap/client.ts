@@ -1,14 +1,19 @@
-// All that letterd needs of imapflow beyond its public interface. test/providers/dialects.test.ts covers each use.
+// All that letterd needs of imapflow beyond its public interface. The tests of dialects and of quiet syncs cover each use.
 import { ImapFlow } from "imapflow";
 
 type Internals = {
   run(command: "ENABLE" | "ID" | "NOOP", argument?: unknown): Promise<unknown>;
   normalizeUntaggedCommand(command: string, attributes: unknown): string;
+  /** Ends the IDLE under way, or the NOOPs that stand in for it. */
+  readonly preCheck?: false | (() => Promise<void>);
+  /** The server has refused IDLE. */
+  readonly skipIdle?: boolean;
   readonly sectionHandlers: Record<string, (values: readonly { readonly value?: unknown }[]) => void>;
 };
 
 export class Client extends ImapFlow {
   readonly #internals = this as unknown as Internals;
+  #idleEnd: Promise<boolean | undefined> = Promise.resolve(undefined);
 
   /** Yahoo shows only the newest part of a large folder until UIDONLY (RFC 9586) is on. imapflow does not know it. */
   async enableUidOnly(): Promise<void> {
@@ -18,9 +23,17 @@ export class Client extends ImapFlow {
     await this.#internals.run("ENABLE", ["UIDONLY"]);
   }
 
-  /** NOOP, and whether the server said OK to it. */
+  override idle(): Promise<boolean | undefined> {
+    if (!this.idling) this.#idleEnd = super.idle();
+    return this.#idleEnd;
+  }
+
+  /** Makes the server answer, by ending IDLE or else by NOOP. Returns whether it said OK. */
   async ping(): Promise<boolean> {
-    return (await this.#internals.run("NOOP")) === true;
+    const { preCheck, skipIdle } = this.#internals;
+    if (!preCheck || skipIdle || !this.capabilities.has("IDLE")) return (await this.#internals.run("NOOP")) === true;
+    await preCheck();
+    return (await this.#idleEnd) !== false;
   }
 
   async sendId(): Promise<void> {

@@ -59,7 +59,7 @@ export class InboxWatch {
   }
 
   /** Lends the connection, with the inbox open. */
-  async use<Result>(work: (session: Session) => Promise<Result>, lingerMs: number = LINGER_MS): Promise<Result> {
+  async use<Result>(work: (session: Session) => Promise<Result>, lingers: boolean = true): Promise<Result> {
     if (!this.#watched) throw unavailable("disconnected", "The inbox is not being watched.");
     const { session, listener } = this.#watched;
     const { strayRows } = session;
@@ -70,7 +70,8 @@ export class InboxWatch {
     } finally {
       if (session.strayRows > strayRows) listener.onChange("INBOX", "all");
       this.#users -= 1;
-      this.#later(session, lingerMs, () => this.#idle(session));
+      if (lingers) this.#later(session, LINGER_MS, () => this.#idle(session));
+      else if (this.#users === 0) this.#idle(session);
     }
   }
 
@@ -78,7 +79,7 @@ export class InboxWatch {
     const close = (): void => session.client.close();
     session.client.idle().catch(close);
     // A dead connection is as quiet as an idle one.
-    const probe = (): void => void this.use(() => session.probe(), 0).catch(close);
+    const probe = (): void => void this.use(() => session.probe(), false).catch(close);
     this.#probeMs().then((probeMs) => this.#later(session, Math.min(probeMs, LONGEST_IDLE_MS), probe), close);
   }
 
