@@ -16,6 +16,8 @@ export class IngestPipeline {
   readonly #context: SyncContext;
   readonly #collectionId: number;
   readonly #inFlight: Promise<void>[] = [];
+  /** One batch for each parser and one more: enough to keep them busy. */
+  readonly #parsing: Promise<unknown>[] = [];
   readonly #unwritten: Unwritten[] = [];
   readonly #fetched: Fetched[] = [];
   readonly #failed: string[] = [];
@@ -34,7 +36,11 @@ export class IngestPipeline {
     const isFull = this.#fetched.length === BATCH_MESSAGES || this.#bytes + length > BATCH_BYTES;
     if (isFull) this.#submit();
     this.#fetched.push("bytes" in fetched ? { ...fetched, bytes: this.#intoSlab(fetched.bytes) } : fetched);
-    if (isFull) await this.#inFlight.at(-BATCHES_IN_FLIGHT)?.catch(() => {});
+    if (isFull)
+      await Promise.allSettled([
+        this.#inFlight.at(-BATCHES_IN_FLIGHT),
+        this.#parsing.at(-1 - this.#context.parsers.indexers),
+      ]);
   }
 
   addFailed(remoteIds: Iterable<string>): void {
@@ -80,7 +86,10 @@ export class IngestPipeline {
   async #store(batch: FetchedBatch, failed: string[], previous: Promise<void> | undefined): Promise<void> {
     const unwritten: Unwritten = { failed };
     this.#unwritten.push(unwritten);
-    unwritten.parts = await this.#context.parsers.indexFetched(batch);
+    const { parsers } = this.#context;
+    const parsing = parsers.indexFetched(batch);
+    if (this.#parsing.push(parsing) > parsers.indexers + 1) this.#parsing.shift();
+    unwritten.parts = await parsing;
     await previous;
     if (this.#unwritten[0] !== unwritten) return;
     let ready = 1;

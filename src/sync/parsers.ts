@@ -15,7 +15,8 @@ const CLOSE_MS = 5000;
 /** Two pools of parse threads, so that opening a message never queues behind a first sync. */
 export class Parsers {
   /** The writer and the connections need a core too, and each thread compiles the parser anew. */
-  readonly #indexing = pool(Math.min(Math.max(availableParallelism() - 1, 1), MAX_THREADS), 1, 30_000);
+  readonly indexers: number = Math.min(Math.max(availableParallelism() - 1, 1), MAX_THREADS);
+  readonly #indexing = pool(this.indexers, 1, 30_000);
   /** Its threads outlast a pause in reading, since starting one takes longer than any message does. */
   readonly #opening = pool(2, 0, 3_600_000);
 

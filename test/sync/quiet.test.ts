@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Channel } from "../../dist/state/proxy/channel.js";
+import { writeMaildir } from "../lab/corpus.ts";
 import { mail } from "../lab/mail.ts";
 import { imapScenes } from "../support/imap-scene.ts";
 
@@ -20,6 +21,29 @@ function frozenStatus() {
     },
   };
 }
+
+describe("a first sync", () => {
+  const scenes = imapScenes();
+
+  test("opens a folder once for all its requests", async () => {
+    const { account, network } = await scenes(
+      {},
+      {
+        prepare({ user }) {
+          writeMaildir(
+            user.maildir,
+            Array.from({ length: 520 }, (_, index) => ({ raw: mail({ subject: `${index}` }), date: new Date() })),
+          );
+        },
+      },
+    );
+    expect((await account.mailbox("inbox")).totalMessages).toBe(520);
+    const sent = network.sent();
+    const fetches = sent.flatMap((line, index) => (line.includes("BODY.PEEK[]") ? index : []));
+    expect(fetches).toHaveLength(3);
+    expect(sent.slice(fetches[0], fetches[2]).filter((line) => line.includes("EXAMINE"))).toEqual([]);
+  });
+});
 
 describe("a sync with nothing new", () => {
   const scenes = imapScenes();

@@ -14,7 +14,6 @@ const SILENCE_MS = 90_000;
 const PROBE_MS = 10_000;
 /** After this long unused, a connection may have died unnoticed behind a NAT or in a sleeping laptop. */
 const TRUSTED_IDLE_MS = 10_000;
-const JUST_OPENED_MS = 250;
 /** Bounds the harm of a server that fails to tell an open folder's changes. */
 const KEPT_OPEN_MS = 5 * 60_000;
 /** Enough for the UIDs of a folder of five million messages, which come on one line. */
@@ -135,22 +134,18 @@ export class Session {
     return { ...folder };
   }
 
-  /** The folder, if it was opened for reading a moment ago. Opening one can make the server scan all of it. */
-  justOpened(path: string): MailboxObject | null {
-    return this.#openedWithin(path, JUST_OPENED_MS);
+  /** The folder, if it is still open for reading. Opening one can make the server scan all of it. */
+  stillOpen(path: string): MailboxObject | null {
+    const { mailbox } = this.client;
+    const isRecent = performance.now() - this.#openedAt < KEPT_OPEN_MS;
+    return mailbox && mailbox.path === path && mailbox.readOnly && isRecent ? { ...mailbox } : null;
   }
 
   /** Opens the folder anew, unless it is open and a NOOP shows it as it was then (RFC 9051 6.1.2). */
   async keepOpen(path: string): Promise<void> {
-    const isKept = (): boolean => !this.#hasNews && this.#openedWithin(path, KEPT_OPEN_MS) !== null;
+    const isKept = (): boolean => !this.#hasNews && this.stillOpen(path) !== null;
     if (isKept() && !this.isProbed) await this.probe();
     if (!isKept() || !this.isProbed) await this.open(path, "read");
-  }
-
-  #openedWithin(path: string, milliseconds: number): MailboxObject | null {
-    const { mailbox } = this.client;
-    const isRecent = performance.now() - this.#openedAt < milliseconds;
-    return mailbox && mailbox.path === path && mailbox.readOnly && isRecent ? { ...mailbox } : null;
   }
 
   /** CLOSE would expunge what other clients have only marked, unless the folder is read-only (RFC 3501 6.4.2). */

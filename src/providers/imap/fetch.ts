@@ -16,9 +16,9 @@ import { remoteIdOf, uidOf } from "./uids.ts";
 
 const FACTS: FetchQueryObject = { flags: true, internalDate: true };
 
-/** Opens the folder, unless it was opened a moment ago and had all of these then. */
+/** Opens the folder, unless it is open and has told of all of these. */
 export async function openToFetch(session: Session, path: string, remoteIds: readonly string[]): Promise<void> {
-  const opened = session.justOpened(path);
+  const opened = session.stillOpen(path);
   if (!opened || !knowsAll(opened, remoteIds)) await session.open(path, "read");
 }
 
