@@ -1,7 +1,7 @@
 const SERVICES = ["accounts", "sync", "outbox", "feed", "access", "automation"];
 
 // What other layers may see of a folder whose remaining files are its own business.
-const STATE_PROXY = "src/state/index\\.ts$";
+const STATE_PROXY = "src/state/(index|large-buffers)\\.ts$";
 const PROVIDER_INTERFACE = "src/providers/[^/]+$";
 const RUNTIME_CONTRACT = "src/runtime/contract(\\.ts$|/)";
 

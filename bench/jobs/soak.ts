@@ -24,6 +24,7 @@ const PERIODS = 6;
 /** Low enough for the log to be trimmed for most of the run. */
 const KEPT_EVENTS = 2000;
 
+type Gauge = () => number | Promise<number>;
 type Counts = Record<keyof typeof ACTIVITIES, number>;
 
 export async function run({ minutes, corpus, scratch }: Settings): Promise<Table> {
@@ -57,7 +58,7 @@ export async function run({ minutes, corpus, scratch }: Settings): Promise<Table
     for (let skipped = 0; skipped < INBOX_SIZE; skipped++) arrivals.next();
     const stage: Stage = { daemon, client, accountId, mailboxes: { inbox, trash }, other, network, arrivals };
 
-    const gauges = gaugesOf(daemon.pid, database);
+    const gauges = gaugesOf(stage, database);
     const cpuBefore = cpuSecondsOf(daemon.pid);
     const { counts, samples } = await soak(stage, minutes, Object.values(gauges));
     const cores = (cpuSecondsOf(daemon.pid) - cpuBefore) / (minutes * 60);
@@ -97,9 +98,12 @@ export async function run({ minutes, corpus, scratch }: Settings): Promise<Table
   }
 }
 
-function gaugesOf(pid: number, database: string): Record<string, () => number> {
+function gaugesOf({ daemon: { pid }, client }: Stage, database: string): Record<string, Gauge> {
+  const oldSpace = /^nodejs_heap_space_size_used_bytes\{space="old"\} (\d+)/m;
   return {
     "resident memory, MB": () => (statusOf(pid, "VmRSS") * 1024) / 1e6,
+    "main thread's old objects, MB": async () =>
+      Number(oldSpace.exec(await (await client.open("/v1/metrics")).text())?.[1]) / 1e6,
     "open files and sockets": () => readdirSync(`/proc/${pid}/fd`).length,
     threads: () => statusOf(pid, "Threads"),
     "write-ahead log, MB": () => statSync(`${database}-wal`).size / 1e6,
@@ -110,7 +114,7 @@ function gaugesOf(pid: number, database: string): Record<string, () => number> {
 async function soak(
   stage: Stage,
   minutes: number,
-  gauges: readonly (() => number)[],
+  gauges: readonly Gauge[],
 ): Promise<{ counts: Counts; samples: number[][] }> {
   const end = AbortSignal.timeout(minutes * 60_000);
   const repeat = async ({ pauseMs, act }: Activity): Promise<number> => {
@@ -120,7 +124,7 @@ async function soak(
   };
   const samples: number[][] = [];
   const sample = async (_: Stage, round: number): Promise<void> => {
-    samples.push(gauges.map((gauge) => gauge()));
+    samples.push(await Promise.all(gauges.map((gauge) => gauge())));
     stage.network.clearSent();
     if (round % 30 === 0) process.stderr.write(`Minute ${round / 30}: ${samples.at(-1)?.map(Math.round).join(", ")}\n`);
   };

@@ -115,7 +115,7 @@ async function finishDraft(desk: Desk, sender: Sender, reviewed: Reviewed, sendA
     await desk.content.raw(OWNER, { accountId, messageId: reviewed.draftId });
     draft = await state.read.draftToSend(sender, reviewed);
   }
-  const heading = await parsers.write("heading", draft.content);
+  const heading = await parsers.write("heading", structuredClone(draft.content));
   const from = heading.from?.email ?? (await state.read.openIdentity(grant, accountId, undefined)).email;
   // Otherwise any message that was moved to Drafts could be sent in its author's name.
   if (!(await identityOf(desk, sender, from)))

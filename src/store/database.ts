@@ -8,7 +8,7 @@ const STATEMENT_CACHE_SIZE = 500;
 /** A dropped statement is freed when V8 collects it, and V8, blind to its size, is in no hurry for one that it has kept. */
 const LONGEST_CACHED_STATEMENT = 1500;
 const PAGE_BYTES = 8192;
-const CHECKPOINT_BYTES = 32 * 1024 * 1024;
+const CHECKPOINT_BYTES = 64 * 1024 * 1024;
 
 /** One connection, with its prepared statements kept by their text. */
 export class Database {

@@ -1,7 +1,8 @@
 import { statSync } from "node:fs";
 import type { Database } from "./database.ts";
 
-const MAX_BYTES = 128 * 1024 * 1024;
+/** Above the size that `journal_size_limit` leaves it at. */
+const MAX_BYTES = 192 * 1024 * 1024;
 /** Long enough for a search to end. No write gets through meanwhile, so a backup is not waited for. */
 const WAIT_MS = 300;
 const RETRY_MS = 2000;

@@ -10,6 +10,7 @@ import {
 } from "node:zlib";
 import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
 import type { IndexedMessage, StoredContent } from "../model/records.ts";
+import { collectGarbage, largeBuffersIn } from "../state/large-buffers.ts";
 
 /** Up to this size, the trips through the thread pool cost the calling thread more than the work does. */
 const EXPAND_AT_ONCE_BYTES = 16 * 1024;
@@ -39,6 +40,7 @@ export function expandSync({ compressed, start }: StoredContent): Buffer {
 
 export async function expand(content: StoredContent): Promise<Buffer> {
   if (content.compressed.length <= EXPAND_AT_ONCE_BYTES) return expandSync(content);
+  if (largeBuffersIn(content).size > 0) collectGarbage();
   return (await promisify(brotliDecompress)(content.compressed, roomFor(content.compressed))).subarray(content.start);
 }
 

@@ -6,7 +6,7 @@ import { previewOf } from "../mime/preview.ts";
 import { originalHeaderBlock } from "../mime/skeleton.ts";
 import { submittedMessageId } from "../mime/submitted-id.ts";
 import type { Address } from "../model/address.ts";
-import { WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
+import { MAX_TEXT_BYTES, WHOLE_MESSAGE_BYTES } from "../model/limits.ts";
 import type { ParsedMessage } from "../model/parsed-message.ts";
 import type { IndexedMessage } from "../model/records.ts";
 import { foldForIndex, wordsOf } from "../model/words.ts";
@@ -60,7 +60,7 @@ export async function indexMessage(raw: RawMessage): Promise<IndexedMessage> {
       from: addressText(from ? [from] : []),
       to: addressText([...to, ...bcc]),
       cc: addressText(cc),
-      body: foldForIndex(body),
+      body: foldForIndex(body.slice(0, MAX_TEXT_BYTES)),
       filename: foldForIndex(attachments.map(({ filename }) => filename ?? "").join(" ")),
       list: foldForIndex(message.listId ?? ""),
     },

@@ -64,12 +64,13 @@ export class MessageContent {
       this.#downloading.get(messageId) ??
       this.#downloadAndCache(name).finally(() => this.#downloading.delete(messageId));
     this.#downloading.set(messageId, download);
-    return download;
+    // Each caller gets its own, since a thread that is given a large buffer keeps it.
+    return download.then((content) => structuredClone(content));
   }
 
   async #downloadAndCache(name: MessageName): Promise<StoredContent> {
     const content = await compressDownload(await this.#download(name));
-    await this.#state.write.cacheWholeMessage(name.messageId, content.compressed);
+    await this.#state.write.cacheWholeMessage(name.messageId, new Uint8Array(content.compressed));
     return content;
   }
 }

@@ -1,18 +1,21 @@
 import { availableParallelism } from "node:os";
 import { Piscina } from "piscina";
 import { THREAD_HEAP } from "../model/thread-heap.ts";
+import { collectGarbage, largeBuffersIn } from "../state/large-buffers.ts";
 import type * as composer from "./compose-worker.ts";
 import type * as worker from "./parse-worker.ts";
+import type { Task } from "./task-worker.ts";
 
 type Tasks = typeof worker;
 type WritingTasks = typeof composer;
 
 const PARSER = new URL("./parse-worker.js", import.meta.url).href;
 const COMPOSER = new URL("./compose-worker.js", import.meta.url).href;
+const RUNNER = new URL("./task-worker.js", import.meta.url).href;
 const MAX_THREADS = 4;
 const CLOSE_MS = 5000;
 
-/** Two pools of parse threads, so that opening a message never queues behind a first sync. */
+/** Two pools of parse threads, so that opening a message never queues behind a first sync. They take large buffers away. */
 export class Parsers {
   /** The writer and the connections need a core too, and each thread compiles the parser anew. */
   readonly indexers: number = Math.min(Math.max(availableParallelism() - 1, 1), MAX_THREADS);
@@ -26,7 +29,7 @@ export class Parsers {
   }
 
   run<Name extends keyof Tasks>(name: Name, input: Parameters<Tasks[Name]>[0]): ReturnType<Tasks[Name]> {
-    return (name === "index" ? this.#indexing : this.#opening).run(input, { name, filename: PARSER }) as ReturnType<
+    return runIn(name === "index" ? this.#indexing : this.#opening, { module: PARSER, name, input }) as ReturnType<
       Tasks[Name]
     >;
   }
@@ -39,7 +42,7 @@ export class Parsers {
     name: Name,
     input: Parameters<WritingTasks[Name]>[0],
   ): ReturnType<WritingTasks[Name]> {
-    return this.#opening.run(input, { name, filename: COMPOSER }) as ReturnType<WritingTasks[Name]>;
+    return runIn(this.#opening, { module: COMPOSER, name, input }) as ReturnType<WritingTasks[Name]>;
   }
 
   /**
@@ -51,6 +54,13 @@ export class Parsers {
     // A task that outlasts `closeTimeout` is ended, and reported as an error of the pool.
     await Promise.all(pools.map((threads) => threads.on("error", () => {}).close({ force: true })));
   }
+}
+
+function runIn(threads: Piscina, task: Task): Promise<unknown> {
+  const transferList = [...largeBuffersIn(task.input)];
+  // The request or the download that brought it has left copies here.
+  if (transferList.length > 0) setImmediate(collectGarbage);
+  return threads.run(task, { name: "run", filename: RUNNER, transferList });
 }
 
 function pool(maxThreads: number, minThreads: number, idleTimeout: number): Piscina {

@@ -1,6 +1,7 @@
 import { Worker } from "node:worker_threads";
 import { ApiError } from "../../model/errors.ts";
 import { THREAD_HEAP } from "../../model/thread-heap.ts";
+import { largeBuffersIn } from "../large-buffers.ts";
 import { type Call, isPacked, type Reply } from "./protocol.ts";
 
 type Waiting = { readonly resolve: (value: unknown) => void; readonly reject: (error: unknown) => void };
@@ -29,7 +30,7 @@ export class Channel {
     return new Promise((resolve, reject) => {
       if (this.#ended) throw this.#ended;
       const call: Call = { id: ++this.#lastId, operation, args };
-      this.#worker.postMessage(call, args.filter(isPacked));
+      this.#worker.postMessage(call, [...args.filter(isPacked), ...largeBuffersIn(args)]);
       this.#waiting.set(call.id, { resolve, reject });
     });
   }

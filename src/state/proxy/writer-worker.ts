@@ -6,6 +6,7 @@ import { type MessagePort, parentPort, receiveMessageOnPort, workerData } from "
 import { Database } from "../../store/database.ts";
 import { headSeq } from "../../store/events.ts";
 import { WriteAheadLog } from "../../store/write-ahead-log.ts";
+import { collectGarbage, largeBuffersIn } from "../large-buffers.ts";
 import { openLog } from "../log/backlog.ts";
 import { runWrite } from "../publish.ts";
 import { finishRestore } from "../restore.ts";
@@ -71,11 +72,12 @@ function commitGroup(first: Call): Call | undefined {
       return done;
     });
     const seq = headSeq(db);
-    for (const reply of replies) port.postMessage({ ...reply, seq });
+    for (const reply of replies) port.postMessage({ ...reply, seq }, [...largeBuffersIn(reply)]);
   } catch (error) {
     for (const { id } of group) port.postMessage(failureReply(id, error));
   }
   log.keepShort();
+  if (largeBuffersIn(group).size > 0) setImmediate(collectGarbage);
   return next;
 }
 
