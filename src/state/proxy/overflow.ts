@@ -1,7 +1,7 @@
 import { Channel } from "./channel.ts";
 
-/** About a millisecond of work. A person's own clients rarely ask for more at once, and so never start the thread. */
-const READS_PER_TURN = 4;
+/** More than this at once start the thread. A person's own clients rarely ask for as many, and are spared its memory. */
+const READS_WITHOUT_THREAD = 4;
 
 /** A reader thread for short reads that come faster than the main thread should answer them. No long read goes to it. */
 export class Overflow {
@@ -19,7 +19,7 @@ export class Overflow {
       setImmediate(() => {
         this.#reads = 0;
       });
-    if (++this.#reads <= READS_PER_TURN) return null;
+    if (++this.#reads <= (this.#channel ? 1 : READS_WITHOUT_THREAD)) return null;
     this.#channel ??= new Channel("reader-worker", this.#databasePath);
     return this.#channel;
   }
