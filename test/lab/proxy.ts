@@ -8,6 +8,8 @@ export type LabProxy = {
   /** The lines that clients sent, without line ends, including those that a rule held back. */
   sent(): string[];
   clearSent(): void;
+  /** Resolves when the server next sends a chunk that matches. */
+  serverSays(pattern: RegExp): Promise<void>;
   /** How many connections are open. */
   connections(): number;
   cut(): void;
@@ -46,6 +48,7 @@ const ANSWER_WAIT_MS = 2000;
 export async function startProxy(targetPort: number): Promise<LabProxy> {
   const links = new Set<Link>();
   const rules: Rule[] = [];
+  const awaited = new Map<() => void, RegExp>();
   let sent: string[] = [];
   let refusing = false;
   let roundTrip = 0;
@@ -137,6 +140,9 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
       fired();
       return Buffer.from(chunk.toString("latin1").replace(found, replacement), "latin1");
     }
+    server.on("data", (chunk: Buffer) => {
+      for (const [said, pattern] of awaited) if (pattern.test(chunk.toString("latin1")) && awaited.delete(said)) said();
+    });
     server.on("data", (chunk: Buffer) => down(() => link.stalled || client.write(garbled(chunk))));
     client.on("close", () => up(() => server.end(() => drop(link))));
     server.on("close", () => down(() => link.stalled || client.end()));
@@ -156,6 +162,7 @@ export async function startProxy(targetPort: number): Promise<LabProxy> {
     clearSent(): void {
       sent = [];
     },
+    serverSays: (pattern) => new Promise((said) => awaited.set(said, pattern)),
     connections: () => [...links].filter((link) => !link.client.destroyed).length,
     cut,
     refuse(on: boolean): void {
