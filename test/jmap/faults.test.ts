@@ -34,6 +34,17 @@ describe("a server fault deletes nothing", () => {
     stream.close();
   });
 
+  test("when a download is empty, which is not kept as the mail", async () => {
+    const { account, other, network, subjects } = await scene();
+    const lift = network.intercept(/download/, () => ({ status: 200, body: "" }));
+    await other.append("INBOX", mail({ subject: "new" }));
+    await account.sync();
+    expect(await subjects()).not.toContain("");
+    lift();
+    await account.sync();
+    await expect.poll(subjects).toEqual(["new"]);
+  });
+
   test("when one message makes the server fail, and the rest are synced", async () => {
     let lift;
     const prepare = ({ network }) => {

@@ -92,6 +92,39 @@ describe("a server that answers nonsense", () => {
     ]);
   });
 
+  describe.each(["NIL", '""', "{0}\r\n"])("%j in place of", (nothing) => {
+    const blanking = (section) => (text) => {
+      const found = new RegExp(`(BODY\\[(?:${section})\\](?:<0>)? )\\{(\\d+)\\}\r\n`).exec(text);
+      if (!found) return text;
+      const rest = text.slice(found.index + found[0].length + Number(found[2]));
+      return text.slice(0, found.index) + found[1] + nothing + blanking(section)(rest);
+    };
+    const large = mail({
+      subject: "large",
+      text: "words",
+      attachments: [{ filename: "a", content: Buffer.alloc(3e5) }],
+    });
+
+    test("a message is not kept as the mail, in a sync or in a download", async () => {
+      const fault = faulty(blanking("|HEADER|1"));
+      const { api, account, pathOf } = await scene({ INBOX: ["small", large] }, fault);
+      expect(await subjects(account)).toEqual([]);
+      fault.rewrite = null;
+      await account.sync();
+      await expect.poll(() => subjects(account)).toEqual(["large", "small"]);
+      const path = `${await pathOf("large")}/raw`;
+      fault.rewrite = blanking("");
+      expect((await api.request("GET", path)).status).toBe(404);
+      fault.rewrite = null;
+      expect(large.equals(await api.get(path))).toBe(true);
+    });
+
+    test("a large message's text makes it come whole", async () => {
+      const { account } = await scene({ INBOX: [large] }, faulty(blanking("1")));
+      expect(await account.messages()).toMatchObject([{ subject: "large", preview: "words" }]);
+    });
+  });
+
   test("a folder that is listed and does not exist is reported, and holds up no deletion", async () => {
     const dialect = () => ({
       command: async (text, ask) => (/^(EXAMINE|STATUS) Ghost/.test(text) ? ["NO [NONEXISTENT] Unknown"] : ask(text)),

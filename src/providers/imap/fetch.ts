@@ -56,13 +56,25 @@ export async function fetchMessages(
   };
 
   const structures = await fetchStructures(session, textless ? uids : await largeAmong(session, uids));
-  // A large message whose structure is beyond the server or imapflow comes whole too.
-  const whole = uids.filter((uid) => !structures.has(uid));
-  for await (const message of fetchUids(session, whole, { ...FACTS, source: true })) {
-    if (message.source) await hand(message, message.source, false);
+  const fetchWhole = async (whole: readonly number[]): Promise<void> => {
+    for await (const message of fetchUids(session, whole, { ...FACTS, source: true })) {
+      if (isGiven(message.source)) await hand(message, message.source, false);
+    }
+  };
+  // A large message whose structure is beyond the server or imapflow comes whole too, as does one with parts missing.
+  await fetchWhole(uids.filter((uid) => !structures.has(uid)));
+  const incomplete = new Set<number>();
+  for await (const [message, skeleton] of fetchSkeletons(session, structures, textless ? () => [] : textParts)) {
+    if (skeleton) await hand(message, skeleton, true);
+    // Without a header it is only news of another client's change.
+    else if (message.headers !== undefined) incomplete.add(message.uid);
   }
-  for await (const [message, skeleton] of fetchSkeletons(session, structures, textless ? () => [] : textSections))
-    await hand(message, skeleton, true);
+  await fetchWhole([...incomplete]);
+}
+
+/** For a message that another client has just expunged, or that it cannot read, a server may give NIL or "". */
+function isGiven(section: Buffer | undefined): section is Buffer {
+  return Boolean(section && section.length > 0);
 }
 
 function knowsAll({ uidValidity, uidNext }: MailboxObject, remoteIds: readonly string[]): boolean {
@@ -85,12 +97,13 @@ async function fetchStructures(session: Session, uids: Iterable<number>): Promis
   return structures;
 }
 
-/** One command for the headers and text of all messages of one shape. */
+/** One command for the headers and text of all messages of one shape. Null where the server left some of that out. */
 async function* fetchSkeletons(
   session: Session,
   structures: Structures,
-  sectionsOf: (structure: MessageStructureObject) => string[],
-): AsyncGenerator<[FetchMessageObject, Uint8Array]> {
+  partsOf: (structure: MessageStructureObject) => MessageStructureObject[],
+): AsyncGenerator<[FetchMessageObject, Uint8Array | null]> {
+  const sectionsOf = (structure: MessageStructureObject): string[] => partsOf(structure).map(sectionOf);
   for (const group of groupBy(structures, ([, structure]) => sectionsOf(structure).join()).values()) {
     const bodyParts = sectionsOf(group[0][1]).map((key) => ({ key, maxLength: MAX_TEXT_BYTES }));
     for await (const message of fetchUids(
@@ -99,8 +112,10 @@ async function* fetchSkeletons(
       { ...FACTS, size: true, headers: true, bodyParts },
     )) {
       const structure = structures.get(message.uid);
-      if (structure && message.headers)
-        yield [message, buildSkeleton(message.headers, outlineOf(structure, message.bodyParts))];
+      if (!structure) continue;
+      const { headers, bodyParts: bodies } = message;
+      const hasText = partsOf(structure).every((part) => !part.size || isGiven(bodies?.get(sectionOf(part))));
+      yield [message, isGiven(headers) && hasText ? buildSkeleton(headers, outlineOf(structure, bodies)) : null];
     }
   }
 }
@@ -113,9 +128,9 @@ async function* fetchUids(
   for (const set of session.uidSets(uids)) yield* fetchRows(session, set, query);
 }
 
-function textSections(node: MessageStructureObject): string[] {
-  if (isMultipart(node)) return (node.childNodes ?? []).flatMap(textSections);
-  return isBodyText(describe(node)) ? [sectionOf(node)] : [];
+function textParts(node: MessageStructureObject): MessageStructureObject[] {
+  if (isMultipart(node)) return (node.childNodes ?? []).flatMap(textParts);
+  return isBodyText(describe(node)) ? [node] : [];
 }
 
 function outlineOf(node: MessageStructureObject, bodies: Map<string, Buffer> | undefined): PartOutline {
@@ -166,6 +181,7 @@ export async function download(session: Session, { collection, remoteId }: CopyA
     );
   }
   let source: Uint8Array | null = null;
-  for await (const message of fetchUids(session, [uid], { source: true })) source = message.source || source;
+  for await (const message of fetchUids(session, [uid], { source: true }))
+    if (isGiven(message.source)) source = message.source;
   return source;
 }

@@ -71,13 +71,13 @@ async function contentOf(
   const parts = partsToDownload(email);
   const isSmall = email.size <= WHOLE_MESSAGE_BYTES;
   if ((isSmall && (isNew || parts.length > 0)) || (email.size <= MAX_TEXT_BYTES && isMisread(email))) {
-    const bytes = await connection.download(email.blobId);
+    const bytes = await downloadBlob(connection, email);
     return bytes && { bytes, skeleton: false };
   }
   const downloaded = new Map<Part, Uint8Array>();
   for (const part of parts) {
     if (part.blobId === null || part.size > MAX_TEXT_BYTES) continue;
-    const body = await connection.download(part.blobId);
+    const body = await downloadBlob(connection, { blobId: part.blobId, size: part.size });
     if (!body) return null;
     downloaded.set(part, body);
   }
@@ -88,5 +88,11 @@ export async function download(connection: Connection, remoteId: string): Promis
   const [email] = await connection.getAll<Blob>("Email", [remoteId], ["blobId", "size"]);
   if (!email) return null;
   if (email.size > MAX_MESSAGE_BYTES) throw tooLargeToDownload();
-  return connection.download(email.blobId);
+  return downloadBlob(connection, email);
+}
+
+/** An empty answer for a blob that has a size is a fault of the server or of a gateway, and must not be kept as the mail. */
+async function downloadBlob(connection: Connection, { blobId, size }: Blob): Promise<Uint8Array | null> {
+  const bytes = await connection.download(blobId);
+  return bytes?.length === 0 && size > 0 ? null : bytes;
 }
