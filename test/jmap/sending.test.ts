@@ -99,6 +99,47 @@ describe("a message is sent once, with one Sent copy,", () => {
   });
 });
 
+describe("a delivery status", () => {
+  const NO = { delivered: "no", smtpReply: "550 5.1.1 No such user" };
+  const deliveryStatus = { [KIM.email]: { delivered: "queued", smtpReply: "250 OK" }, [LEE.email]: NO };
+  const inAnswer = (network, status) =>
+    network.rewrite(SUBMIT, ({ created }) => Object.assign(created.send, { deliveryStatus: status }));
+  const onRequest = (network, status) =>
+    network.rewrite(/EmailSubmission\/get/, (result) => Object.assign(result, { list: [{ deliveryStatus: status }] }));
+
+  test.each([
+    ["in the answer", inAnswer],
+    ["on request", onRequest],
+  ])("given %s names the refused recipient, and the Sent copy stays", async (_, tell) => {
+    const made = await scene();
+    tell(made.network, deliveryStatus);
+    expect(await made.account.command("/send", letter("some", { bcc: [LEE] }))).toMatchObject({
+      status: "confirmed",
+      failures: [{ target: LEE.email, error: { message: expect.stringContaining("No such user") } }],
+    });
+    await expectEverywhere(made, { some: IN_SENT });
+    expect([made.calls("EmailSubmission/set").length, made.calls("Email/import").length]).toEqual([1, 2]);
+  });
+
+  test.each([
+    ["at the first try", () => {}],
+    ["after a try that left it on the server", (network) => network.cutAfter(/Email\/import/)],
+  ])("that refuses everyone %s fails the send, and leaves one draft", async (_, disturb) => {
+    const made = await scene();
+    skipPauses();
+    disturb(made.network);
+    inAnswer(made.network, { [KIM.email]: NO });
+    expect(await made.account.command("/send", letter("none"))).toMatchObject({ status: "failed" });
+    await expectEverywhere(made, { none: IN_DRAFTS });
+  });
+
+  test("that cannot be read leaves the send confirmed", async () => {
+    const { account, network } = await scene();
+    network.fail(/EmailSubmission\/get/, "forbidden");
+    expect(await account.command("/send", letter("sent"))).toMatchObject({ status: "confirmed", failures: [] });
+  });
+});
+
 describe("a draft whose sending does not go through is one draft", () => {
   test.each([
     [

@@ -4,13 +4,14 @@
  * A server must take the Bcc header out, but Cyrus 3.6 delivers it. So a message that has one is stored a second time
  * without it, and that carrier is what the server sends.
  */
-import { ApiError, hasCode, toErrorBody } from "../../model/errors.ts";
+import { ApiError, hasCode, quoted, toErrorBody } from "../../model/errors.ts";
 import { unavailable } from "../connection-errors.ts";
 import type { Receipt, Submission } from "../provider.ts";
 import { importOf } from "./append.ts";
-import type { Call, Connection, SetResult } from "./connection.ts";
+import type { Call, Connection, GetResult, SetResult } from "./connection.ts";
 import { isProblem, type Problem, problemError } from "./errors.ts";
 import { CARRIER, type Patch, patchOf } from "./flags.ts";
+import { PROMPT_MS } from "./http.ts";
 import { identityFor } from "./identities.ts";
 
 /** RFC 8620 3.6.2 and 5.3. An unknown error counts as `serverFail`, after which mail may well have gone. */
@@ -28,6 +29,11 @@ const NOTHING_DONE = [
 ];
 
 type Stored = { readonly id: string; readonly isNew: boolean };
+
+type Created = {
+  readonly id: string;
+  readonly deliveryStatus?: Readonly<Record<string, { readonly delivered: string; readonly smtpReply: string }>> | null;
+};
 
 export async function submit(
   connection: Connection,
@@ -63,21 +69,33 @@ export async function submit(
   };
   const followUps = kept && sent !== kept ? onceSent({ [kept.id]: filed }) : [];
 
-  let refused: Receipt["refused"] | undefined;
+  let created: Created | undefined;
   try {
     await release();
-    refused = await connection.call<SetResult>("EmailSubmission/set", request, { followUps }).then(
-      (result) => refusalsIn(result, recipients),
+    const refused = await connection.call<SetResult>("EmailSubmission/set", request, { followUps }).then(
+      (result) => {
+        created = result.created?.send;
+        return created ? undelivered(connection, created, recipients) : refusalsIn(result, recipients);
+      },
       (error: unknown) => {
         if (!wasTurnedAway(error)) throw error;
         return refuseAll(error);
       },
     );
-    if (refused.length > 0) await discard(kept);
+    if (refused.length < recipients.length) return { refused };
+    // Nobody has it, and a copy in Sent would pass for proof that somebody does.
+    if (created && kept && !kept.isNew) {
+      const unfiled = {
+        ...patchOf("mailboxIds", [draftsPath], [sentPath ?? ""]),
+        ...patchOf("keywords", ["$draft"], []),
+      };
+      await connection.call("Email/set", { update: { [kept.id]: unfiled } }).catch(() => {});
+    }
+    await discard(kept);
     return { refused };
   } finally {
     // A carrier that was there already is left from an earlier try.
-    if (sent !== kept && refused?.length !== 0) await discard({ ...sent, isNew: sent.isNew || hasBcc });
+    if (sent !== kept && !created) await discard({ ...sent, isNew: sent.isNew || hasBcc });
   }
 }
 
@@ -102,9 +120,35 @@ async function storeDraft(
   return { id, isNew: created?.draft !== undefined };
 }
 
+/**
+ * The recipients for whom delivery has failed for good already. The answer to a creation should hold their status
+ * (RFC 8620 5.3). Where it does not, the server is asked once, and may have forgotten the submission by then.
+ */
+async function undelivered(
+  connection: Connection,
+  { id, deliveryStatus }: Created,
+  recipients: readonly string[],
+): Promise<Receipt["refused"]> {
+  const ask = (): Promise<Created["deliveryStatus"]> =>
+    connection
+      .call<GetResult<Created>>(
+        "EmailSubmission/get",
+        { ids: [id], properties: ["deliveryStatus"] },
+        { silenceMs: PROMPT_MS },
+      )
+      .then(({ list }) => list[0]?.deliveryStatus)
+      .catch(() => null);
+  const statuses = deliveryStatus === undefined ? await ask() : deliveryStatus;
+  return recipients.flatMap((recipient) => {
+    const status = statuses?.[recipient];
+    if (status?.delivered !== "no") return [];
+    const message = `The server refused: ${quoted(String(status.smtpReply))}`;
+    return { recipient, error: { code: "provider_error", message, details: { reason: "refused" } } };
+  });
+}
+
 /** A submission is refused as a whole. Where some addresses were the cause, the others may be tried again. */
-function refusalsIn({ created, notCreated }: SetResult, recipients: readonly string[]): Receipt["refused"] {
-  if (created?.send) return [];
+function refusalsIn({ notCreated }: SetResult, recipients: readonly string[]): Receipt["refused"] {
   const problem: Problem | undefined = notCreated?.send;
   if (!problem) throw unavailable("busy", "The server did not say whether it sent the message.");
   const invalid = recipients.filter((recipient) => problem.invalidRecipients?.includes(recipient));
