@@ -90,7 +90,11 @@ export class IngestPipeline {
     const parsing = parsers.indexFetched(batch);
     if (this.#parsing.push(parsing) > parsers.indexers + 1) this.#parsing.shift();
     unwritten.parts = await parsing;
-    await previous;
+    // After a failure nothing more is written, while the rest of the request still comes.
+    await previous?.catch((error: unknown) => {
+      delete unwritten.parts;
+      throw error;
+    });
     if (this.#unwritten[0] !== unwritten) return;
     let ready = 1;
     while (ready < BATCHES_PER_COMMIT && this.#unwritten[ready]?.parts) ready += 1;
