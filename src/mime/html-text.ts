@@ -24,6 +24,7 @@ export class TextLayout implements HtmlVisitor {
   #space = false;
   #bullet = "";
   #quoteDepth = 0;
+  #lastMarks = 0;
   #preDepth = 0;
   #inStyle = false;
   /** The last number of each open list; null for a bulleted one. */
@@ -75,8 +76,12 @@ export class TextLayout implements HtmlVisitor {
   #write(words: string): void {
     if (words === "") return;
     if (this.result === "" || this.#breaks > 0) {
-      if (this.result !== "") this.result += this.#breaks > 1 ? "\n\n" : "\n";
-      this.result += "> ".repeat(Math.min(this.#quoteDepth, MAX_QUOTE_MARKS)) + this.#bullet;
+      const marks = Math.min(this.#quoteDepth, MAX_QUOTE_MARKS);
+      // An unmarked blank line would split a quotation in two.
+      const blank = "> ".repeat(Math.min(marks, this.#lastMarks)).trimEnd();
+      if (this.result !== "") this.result += this.#breaks > 1 ? `\n${blank}\n` : "\n";
+      this.result += "> ".repeat(marks) + this.#bullet;
+      this.#lastMarks = marks;
     } else if (this.#space) this.result += " ";
     this.result += words;
     this.#breaks = 0;

@@ -13,7 +13,7 @@ describe("htmlToText", () => {
     ["<ol start=3><li>a<li>b</ol><ul><li>c</ul>", "3. a\n4. b\n\n- c"],
     ["<div>a</div><div><br></div><div>b</div>", "a\n\nb"],
     ["<pre>a\n  b</pre>", "a\n  b"],
-    ["Yes<blockquote>a<br>b<blockquote>c</blockquote></blockquote>", "Yes\n\n> a\n> b\n\n> > c"],
+    ["Yes<blockquote>a<br>b<blockquote>c</blockquote></blockquote>", "Yes\n\n> a\n> b\n>\n> > c"],
     ['<img alt="Sale">today<b ', "Sale today"],
   ])("%s", (source, text) => expect(htmlToText(source)).toBe(text));
 
