@@ -54,18 +54,21 @@ const VALIDATOR: jsonSchemaValidator = {
   },
 };
 
+/** Once for all servers: over HTTP each request has its own, and Ajv keeps every schema object that it is given. */
+const DECLARED = TOOLS.map((tool) => ({
+  ...tool,
+  inputSchema: fromJsonSchema({ ...tool.input }, VALIDATOR),
+  outputSchema: fromJsonSchema({ ...tool.output }, VALIDATOR),
+}));
+
 export function createMcpServer({ self, client }: Caller): McpServer {
   const server = new McpServer(
     { name: "letterd", title: "letterd mail", version },
     { instructions: instructionsFor(self), capabilities: { tools: { listChanged: false } } },
   );
-  for (const { name, title, description, annotations, input, output, call } of TOOLS.filter((tool) =>
+  for (const { name, title, description, annotations, inputSchema, outputSchema, call } of DECLARED.filter((tool) =>
     tool.isAllowed(self),
   )) {
-    const [inputSchema, outputSchema] = [
-      fromJsonSchema({ ...input }, VALIDATOR),
-      fromJsonSchema({ ...output }, VALIDATOR),
-    ];
     server.registerTool(name, { title, description, annotations, inputSchema, outputSchema }, (given, { mcpReq }) =>
       call(new Session(client(), self, mcpReq.signal), given).catch(refusal),
     );

@@ -1,10 +1,11 @@
-import { describe, expect, onTestFinished, test } from "vitest";
+import { Ajv } from "ajv";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { bearer, wire } from "../api/wire.ts";
 import { cliOf, letterd, newFolder, startLetterd } from "../cli/support.ts";
 import { mail } from "../lab/mail.ts";
 import { IN_DRAFTS, sendingScenes } from "../sending/scene.ts";
 import { startTestDaemon } from "../support/daemon.ts";
-import { connectAgent, overHttp, overStdio } from "./support.ts";
+import { agentWith, connectAgent, overHttp, overStdio } from "./support.ts";
 
 const scene = sendingScenes();
 const LIST = JSON.stringify({ jsonrpc: "2.0", id: 1, method: "tools/list" });
@@ -14,6 +15,19 @@ async function listOnWire(daemon, headers, options = { body: LIST }) {
   const { status, code } = await wire(daemon, "POST", "/mcp", sent, options);
   return code ?? status;
 }
+
+test("further requests give the validator no new schema to keep", async () => {
+  const { daemon } = await scene();
+  const compile = vi.spyOn(Ajv.prototype, "compile");
+  onTestFinished(() => compile.mockRestore());
+  const schemasAfterASession = async () => {
+    await (await agentWith(daemon)).call("search_mail", { query: "ferry" });
+    return new Set(compile.mock.calls.map(([schema]) => schema)).size;
+  };
+  const first = await schemasAfterASession();
+  expect(first).toBeGreaterThan(0);
+  expect(await schemasAfterASession()).toBe(first);
+});
 
 test.each([
   ["stdio", "legacy", "2025"],
