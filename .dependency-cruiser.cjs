@@ -7,7 +7,7 @@ const RUNTIME_CONTRACT = "src/runtime/contract(\\.ts$|/)";
 
 const folders = (...names) => names.map((name) => `src/${name}/`);
 
-/** What each folder may import, besides itself and the model. src/server, the composition root, may import anything. */
+/** What each folder may import, besides itself and the model. */
 const MAY_IMPORT = {
   "src/model/": [],
   "src/query/": [],
@@ -28,6 +28,10 @@ const MAY_IMPORT = {
   "src/mcp/": folders("client"),
   "web/": folders("client"),
   "src/cli/": folders("client", "mcp", "server"),
+  "src/server/": [
+    ...folders("api", "runtime", "mcp", "client"),
+    "src/(store/backup|accounts/network|cli/daemon/transport)\\.ts$",
+  ],
 };
 
 const atStart = (paths) => paths.map((path) => `^${path}`);
@@ -40,7 +44,7 @@ const rules = [
   })),
   {
     name: "every-folder-has-a-rule",
-    from: { path: "^src/", pathNot: atStart([...Object.keys(MAY_IMPORT), "src/server/"]) },
+    from: { path: "^src/", pathNot: atStart(Object.keys(MAY_IMPORT)) },
     to: {},
   },
   {

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import type { Socket } from "node:net";
+import type { Duplex } from "node:stream";
 import type { FastifyError, FastifyReply, FastifyRequest } from "fastify";
 import type { ApiErrorBody } from "../model/error-body.ts";
 import { ApiError, type ErrorCode, toErrorBody } from "../model/errors.ts";
@@ -53,7 +53,7 @@ export function sendError(reply: FastifyReply, error: unknown): FastifyReply {
 }
 
 /** Answers what Node's HTTP parser gave up on, for which there is no request to reply to. */
-export function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Socket): void {
+export function refuseUnreadable({ code }: NodeJS.ErrnoException, socket: Duplex): void {
   const body: ApiErrorBody =
     code === "HPE_HEADER_OVERFLOW"
       ? {

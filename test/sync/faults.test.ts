@@ -41,6 +41,8 @@ describe.each([
 
   test("a folder that cannot be opened is reported, and the others go on", async () => {
     const { account, other, network } = await scene({ Locked: ["kept"], Projects: [] });
+    // The pass that follows a first sync may still be under way.
+    await account.sync();
     await other.append("Locked", mail({ subject: "later" }));
     await other.append("Projects", mail({ subject: "new" }));
     network.answer(/EXAMINE "?Locked/, "NO [NOPERM] Permission denied");
