@@ -105,6 +105,20 @@ describe("on IMAP", () => {
     expect(Object.keys(await onServer())).toEqual(["bystander"]);
   });
 
+  test("a MOVE that is refused halfway fails only the messages that stayed", async () => {
+    const dialect = () => ({
+      async command(text, ask) {
+        if (!text.startsWith("UID MOVE 1:2")) return ask(text);
+        return [...(await ask(text.replace("1:2", "1"))).slice(0, -1), "NO [OVERQUOTA] No room for more"];
+      },
+    });
+    const { account, idOf, onServer } = await scene({ INBOX: ["first", "second"] }, { dialect });
+    const { failures } = await account.command("/bulk/move", { q: "in:inbox", toMailboxId: await idOf("archive") });
+    expect(failures.map(({ target }) => target)).toEqual([(await account.message("second")).id]);
+    expect(await onServer()).toMatchObject({ first: { folders: ["archive"] }, second: { folders: ["inbox"] } });
+    expect((await account.message("first")).mailboxIds).toEqual([await idOf("archive")]);
+  });
+
   test("a COPYUID with a range from high to low swaps no messages", async () => {
     const { account, network, send, idOf, onServer } = await scene({ INBOX: ["first", "second"] });
     const garbled = network.garble(/UID MOVE/, /(COPYUID \d+ 1:2) 1:2/, "$1 2:1");

@@ -62,7 +62,7 @@ export class CopyCommands {
       if (!this.#session.client.usable) throw thrown;
       const error = imapError(thrown as ImapFlowError, this.#server);
       if (!hasCode(error, "conflict") && !hasCode(error, "provider_error")) throw error;
-      for (const { plan } of items) {
+      for (const { plan } of items.filter((item) => !this.#stopped.has(item.plan))) {
         const { messageId } = plan;
         this.#stopped.set(
           plan,
@@ -80,6 +80,16 @@ export class CopyCommands {
     for (const uid of this.#session.uidSets(items.keys()))
       for (const found of await this.#session.search({ uid, deleted: false })) present.add(found);
     for (const [uid, item] of items) if (!present.has(uid)) this.markStale(item);
+  }
+
+  /** A MOVE that ends in NO may have moved some messages (RFC 6851 3.3). The next sync shows where those are. */
+  async orPartly<Result>(folder: OpenFolder, move: Promise<Result>): Promise<Result> {
+    try {
+      return await move;
+    } catch (error) {
+      if (this.#session.client.usable) await this.requirePresent(folder);
+      throw error;
+    }
   }
 
   refuse({ plan }: Item, message: string): void {

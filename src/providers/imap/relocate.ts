@@ -54,11 +54,12 @@ function transfersOf(plan: MessagePlan, canMove: boolean): Transfer[] {
 async function transfer(
   session: Session,
   commands: CopyCommands,
-  { items }: OpenFolder,
+  folder: OpenFolder,
   destination: string,
   moves: boolean,
 ): Promise<void> {
-  const newIds = await transferUids(session, items.keys(), destination, moves);
+  const { items } = folder;
+  const newIds = await commands.orPartly(folder, transferUids(session, items.keys(), destination, moves));
   if (!keepsOrder(newIds)) newIds.clear();
   for (const [uid, item] of items) {
     const remoteId = newIds.get(uid);

@@ -54,7 +54,7 @@ async function move(
   const moved: Item[] = [];
   for (const [collection, group] of groupBy(items, destinationOf)) {
     await commands.inFolders(group, "write", async (folder) => {
-      const newIds = await transferUids(session, folder.items.keys(), collection, true);
+      const newIds = await commands.orPartly(folder, transferUids(session, folder.items.keys(), collection, true));
       for (const [uid, item] of folder.items) {
         const remoteId = newIds.get(uid);
         commands.noteRemoved(item);
