@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Packed } from "../model/records.ts";
 import type { Fetched } from "../providers/provider.ts";
 import type { FetchResult } from "../state/index.ts";
@@ -6,6 +7,8 @@ import type { FetchedBatch } from "./parse-worker.ts";
 
 const BATCH_MESSAGES = 500;
 const BATCH_BYTES = 4 * 1024 * 1024;
+/** A provider may have megabytes buffered, and reading them in one turn of the event loop would hold up requests. */
+const MESSAGES_PER_TURN = 20;
 const BATCHES_PER_COMMIT = 3;
 const BATCHES_IN_FLIGHT = 2 * BATCHES_PER_COMMIT + 1;
 
@@ -41,6 +44,7 @@ export class IngestPipeline {
         this.#inFlight.at(-BATCHES_IN_FLIGHT),
         this.#parsing.at(-1 - this.#context.parsers.indexers),
       ]);
+    else if (this.#fetched.length % MESSAGES_PER_TURN === 0) await nextTurn();
   }
 
   addFailed(remoteIds: Iterable<string>): void {

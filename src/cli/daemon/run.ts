@@ -7,7 +7,7 @@ import { print } from "../terminal/output.ts";
 /** Starts the daemon in this process, until a signal asks it to stop. */
 export async function runDaemon(options: DaemonOptions): Promise<Daemon> {
   // On a large machine V8 lets a heap grow to four times what is live before it collects.
-  setFlagsFromString("--heap-growing-percent=30");
+  setFlagsFromString("--heap-growing-percent=50");
   const { startDaemon } = await import("../../server/daemon.ts");
   const starting = startDaemon(options);
   let isStopping = false;
