@@ -66,8 +66,9 @@ export async function withImapAccount<Result>(
   dir: string,
   messages: Iterable<DatedMail>,
   work: (scene: ImapScene) => Promise<Result>,
+  extraConfig?: string,
 ): Promise<Result> {
-  const server = await startDovecot();
+  const server = await startDovecot({ extraConfig });
   const network = await startProxy(server.imapPort);
   const user = server.addUser();
   writeMaildir(user.maildir, messages);
