@@ -10,6 +10,7 @@ import { ApiError, hasCode } from "../model/errors.ts";
 import type { RemoteCollection, Survey } from "../model/remote.ts";
 import type { Depth } from "../providers/provider.ts";
 import type { SyncedCollection } from "../state/index.ts";
+import { collectGarbage } from "../state/large-buffers.ts";
 import type { SyncContext } from "./context.ts";
 import { fetchWanted } from "./fetch-wanted.ts";
 
@@ -25,6 +26,7 @@ export type PassOptions = {
 const MAX_ROUNDS = 4;
 const NEWS_PER_CHECK = 500;
 const COPIES_PER_WRITE = 5000;
+const HUGE_LISTING = 200_000;
 
 /** Returns why a collection could not be read, if one could not; the others have been synced all the same. */
 export async function runPass(context: SyncContext, options: PassOptions): Promise<ApiErrorBody | undefined> {
@@ -152,4 +154,6 @@ async function checkCollection(
   const last = chunks.pop() ?? delta;
   for (const chunk of chunks) await state.write.recordChanges(accountId, collection.id, chunk, null);
   await state.write.recordChanges(accountId, collection.id, last, { cursor, version: partial ? null : version });
+  // V8 sized the heap while the listing was live, and would fill all of that with garbage before it looked again.
+  if (present.length >= HUGE_LISTING) setImmediate(collectGarbage);
 }
