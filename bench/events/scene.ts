@@ -66,9 +66,8 @@ export async function withImapAccount<Result>(
   dir: string,
   messages: Iterable<DatedMail>,
   work: (scene: ImapScene) => Promise<Result>,
-  extraConfig?: string,
 ): Promise<Result> {
-  const server = await startDovecot({ extraConfig });
+  const server = await startDovecot();
   const network = await startProxy(server.imapPort);
   const user = server.addUser();
   writeMaildir(user.maildir, messages);
